@@ -1,6 +1,5 @@
 // Guards later releases. The fixtures were written by 0.1.0, and are never written again: a change
 // that fails here needs a migration. `vitest --update` renews the seeded snapshots alone.
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { loadDetector, runTraining, tableFromColumns } from "evo-ids";
 import { describe, expect, test } from "vitest";
@@ -30,7 +29,7 @@ describe("stored by 0.1.0", () => {
   );
 });
 
-test.each(Object.keys(trainings))("the seeded %s model is what it was", (name) => {
-  const text = JSON.stringify(runTraining(trainings[name]()));
-  expect(createHash("sha256").update(text).digest("hex").slice(0, 16)).toMatchSnapshot();
+test.each(Object.keys(trainings))("the seeded %s model is what it was", async (name) => {
+  const description = runTraining(trainings[name]()).describe();
+  await expect(`${description}\n`).toMatchFileSnapshot(`__snapshots__/${name}.txt`);
 });
