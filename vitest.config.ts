@@ -7,7 +7,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^evo-ids$/, replacement: `${source}/index.ts` },
-      { find: /^evo-ids\/(.+)$/, replacement: `${source}/$1/index.ts` },
+      { find: /^evo-ids\/testing$/, replacement: `${source}/testing/index.ts` },
     ],
   },
   test: {

@@ -1,9 +1,31 @@
-export { type TableOptions, tableFromColumns, tableFromRecords } from "./build.js";
-export type { Cell, DataRecord } from "./cells.js";
-export { chooseFeatures, type FeatureChoice, type FeatureOptions } from "./choose-features.js";
-export { createDataset, type DatasetOptions } from "./create-dataset.js";
-export { type Dataset, type ExcludedColumn, groupClasses, subsetDataset } from "./dataset.js";
-export { encodeTable } from "./encode.js";
+export {
+  holdOutRows,
+  subsetRows,
+  type TrainingRows,
+  trainingRows,
+} from "../fitting/training-rows.js";
+export {
+  chooseFeatures,
+  type FeatureChoice,
+  type FeatureOptions,
+} from "./dataset/choose-features.js";
+export { createDataset, type DatasetOptions } from "./dataset/create-dataset.js";
+export {
+  type Dataset,
+  type ExcludedColumn,
+  groupClasses,
+  subsetDataset,
+} from "./dataset/dataset.js";
+export type { Label } from "./dataset/labels.js";
+export type { GroupedRows } from "./dataset/partition.js";
+export {
+  type FoldOptions,
+  foldDataset,
+  type Split,
+  type SplitOptions,
+  splitDataset,
+} from "./dataset/split.js";
+export { encodeTable } from "./encoding/encode.js";
 export {
   type CategoricalFeature,
   categoricalFeature,
@@ -11,8 +33,8 @@ export {
   type NumericFeature,
   numericFeature,
   type PresenceFeature,
-} from "./features.js";
-export { fitFeatures } from "./fit-features.js";
+} from "./encoding/features.js";
+export { fitFeatures } from "./encoding/fit-features.js";
 export {
   compress,
   fitInputs,
@@ -20,19 +42,12 @@ export {
   type InputOptions,
   inputColumn,
   inputValue,
-} from "./inputs.js";
-export type { Label } from "./labels.js";
-export type { GroupedRows } from "./partition.js";
-export { type Pca, type PrincipalAxes, projectPca } from "./pca.js";
-export { type ComponentChoice, fitPca, type PcaOptions } from "./pca-fit.js";
-export { shareDataset, shareTable } from "./share.js";
-export {
-  type FoldOptions,
-  foldDataset,
-  type Split,
-  type SplitOptions,
-  splitDataset,
-} from "./split.js";
+} from "./encoding/inputs.js";
+export { type Pca, type PrincipalAxes, projectPca } from "./encoding/pca.js";
+export { type ComponentChoice, fitPca, type PcaOptions } from "./encoding/pca-fit.js";
+export { type TableOptions, tableFromColumns, tableFromRecords } from "./table/build.js";
+export type { Cell, DataRecord } from "./table/cells.js";
+export { shareDataset, shareTable } from "./table/share.js";
 export {
   type CategoricalColumn,
   type Column,
@@ -42,5 +57,4 @@ export {
   selectColumns,
   selectRows,
   type Table,
-} from "./table.js";
-export { holdOutRows, subsetRows, type TrainingRows, trainingRows } from "./training-rows.js";
+} from "./table/table.js";

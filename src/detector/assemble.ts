@@ -1,13 +1,14 @@
 // The one place where a model's own score becomes verdicts: thresholds, the check for NaN, saving.
-import type { DataRecord } from "../data/cells.js";
-import { ATTACK_CLASS, NORMAL_CLASS } from "../data/labels.js";
-import { checkTable, type Table } from "../data/table.js";
-import { labelledNode, operationNode } from "../expression/expression.js";
-import { numberText } from "../expression/text.js";
-import { toJson } from "../json/codec.js";
-import { checkRange, InputError, showValue } from "../validation/errors.js";
-import { modelLimits } from "../validation/limits.js";
+
+import { ATTACK_CLASS, NORMAL_CLASS } from "../data/dataset/labels.js";
+import type { DataRecord } from "../data/table/cells.js";
+import { checkTable, type Table } from "../data/table/table.js";
+import { checkRange, InputError, showValue } from "../internal/errors.js";
+import { toJson } from "../internal/json.js";
+import { modelLimits } from "../internal/limits.js";
 import type { Detector, ModelGraph, Reason, Verdict } from "./detector.js";
+import { labelledNode, operationNode } from "./expression/expression.js";
+import { numberText } from "./expression/text.js";
 
 /** The `format` of a stored model. */
 export const MODEL_FORMAT = "evo-ids model";

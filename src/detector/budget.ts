@@ -1,6 +1,6 @@
-import type { Dataset } from "../data/dataset.js";
-import type { Table } from "../data/table.js";
-import { InputError, showValue } from "../validation/errors.js";
+import type { Dataset } from "../data/dataset/dataset.js";
+import type { Table } from "../data/table/table.js";
+import { InputError, showValue } from "../internal/errors.js";
 import { withThreshold } from "./assemble.js";
 import { anyOf, type CombinedDetector } from "./combine.js";
 import type { Detector } from "./detector.js";

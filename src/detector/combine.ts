@@ -1,9 +1,9 @@
-import type { DataRecord } from "../data/cells.js";
-import { constantNode, foldNodes, operationNode } from "../expression/expression.js";
-import { indent } from "../expression/text.js";
-import { InputError } from "../validation/errors.js";
+import type { DataRecord } from "../data/table/cells.js";
+import { InputError } from "../internal/errors.js";
 import { assembleDetector, marginOf, scorerOf } from "./assemble.js";
 import type { Detector, ModelGraph } from "./detector.js";
+import { constantNode, foldNodes, operationNode } from "./expression/expression.js";
+import { indent } from "./expression/text.js";
 import type { ModelKind } from "./loader.js";
 
 /** A detector made of detectors. */

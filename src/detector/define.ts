@@ -1,8 +1,8 @@
-import { type DataRecord, readField } from "../data/cells.js";
-import { cellEncoder, columnReader, notANumber } from "../data/encode.js";
-import type { Feature } from "../data/features.js";
-import type { Table } from "../data/table.js";
-import { InputError } from "../validation/errors.js";
+import { cellEncoder, columnReader, notANumber } from "../data/encoding/encode.js";
+import type { Feature } from "../data/encoding/features.js";
+import { type DataRecord, readField } from "../data/table/cells.js";
+import type { Table } from "../data/table/table.js";
+import { InputError } from "../internal/errors.js";
 import { assembleDetector } from "./assemble.js";
 import type { Detector, ModelGraph, Reason } from "./detector.js";
 

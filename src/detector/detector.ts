@@ -1,7 +1,7 @@
-import type { DataRecord } from "../data/cells.js";
-import type { Table } from "../data/table.js";
-import type { Expression } from "../expression/expression.js";
-import type { Json } from "../json/codec.js";
+import type { DataRecord } from "../data/table/cells.js";
+import type { Table } from "../data/table/table.js";
+import type { Json } from "../internal/json.js";
+import type { Expression } from "./expression/expression.js";
 
 /** A detector's answer for one record. */
 export interface Verdict {

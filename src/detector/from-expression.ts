@@ -1,11 +1,11 @@
-import type { Feature } from "../data/features.js";
-import { checkExpression } from "../expression/check.js";
-import { evaluateNodes } from "../expression/evaluate.js";
-import type { Expression } from "../expression/expression.js";
-import { nodesInOrder } from "../expression/walk.js";
-import { InputError, showValue } from "../validation/errors.js";
+import type { Feature } from "../data/encoding/features.js";
+import { InputError, showValue } from "../internal/errors.js";
 import { type DetectorDefinition, defineDetector } from "./define.js";
 import type { Detector } from "./detector.js";
+import { checkExpression } from "./expression/check.js";
+import { evaluateNodes } from "./expression/evaluate.js";
+import type { Expression } from "./expression/expression.js";
+import { nodesInOrder } from "./expression/walk.js";
 
 /**
  * Makes a detector whose score is an expression, so that one formula both runs and exports.

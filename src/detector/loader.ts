@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { fromJson } from "../json/codec.js";
-import { checkFormat } from "../json/envelope.js";
-import { InputError, showValue, showValues } from "../validation/errors.js";
-import { integerSchema, parseWith } from "../validation/schemas.js";
+import { checkFormat } from "../internal/envelope.js";
+import { InputError, showValue, showValues } from "../internal/errors.js";
+import { fromJson } from "../internal/json.js";
+import { integerSchema, parseWith } from "../internal/schemas.js";
 import { checkNesting, MODEL_FORMAT, MODEL_VERSION, withThreshold } from "./assemble.js";
 import type { Detector } from "./detector.js";
 

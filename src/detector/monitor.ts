@@ -1,5 +1,5 @@
-import { type Cell, type DataRecord, readField } from "../data/cells.js";
-import { createWindowTracker, type WindowCounts } from "../windows/tracker.js";
+import { type Cell, type DataRecord, readField } from "../data/table/cells.js";
+import { createWindowTracker, type WindowCounts } from "../data/windows/tracker.js";
 import type { Detector, Explanation } from "./detector.js";
 import { checkWindowFeatures, windowsOf } from "./windowed.js";
 

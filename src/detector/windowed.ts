@@ -1,16 +1,16 @@
 // A detector never remembers a record. One that needs windows only carries their definition, and
 // refuses rows that lack their features: worked out over part of a log, those would differ from training.
-import type { DataRecord } from "../data/cells.js";
-import { toJson } from "../json/codec.js";
-import { canonicalText } from "../json/digest.js";
-import { InputError, showValue } from "../validation/errors.js";
+import type { DataRecord } from "../data/table/cells.js";
 import {
   isWindowFeature,
   parseWindows,
   type WindowDefinition,
   windowFeatureNames,
   windowName,
-} from "../windows/definition.js";
+} from "../data/windows/definition.js";
+import { canonicalText } from "../internal/digest.js";
+import { InputError, showValue } from "../internal/errors.js";
+import { toJson } from "../internal/json.js";
 import { assembleDetector, scorerOf, withThreshold } from "./assemble.js";
 import type { Detector } from "./detector.js";
 import type { ModelKind } from "./loader.js";

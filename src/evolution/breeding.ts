@@ -1,7 +1,7 @@
-import { identified, identityOf } from "../json/identity.js";
-import type { Random } from "../random/random.js";
-import { checkInteger, checkRange } from "../validation/errors.js";
-import { limits } from "../validation/limits.js";
+import { checkInteger, checkRange } from "../internal/errors.js";
+import { identified, identityOf } from "../internal/identity.js";
+import { limits } from "../internal/limits.js";
+import type { Random } from "./random/random.js";
 import { tournamentSelection } from "./selection.js";
 import type { Crossover, Goal, Individual, Mutation, Selection } from "./types.js";
 

@@ -1,5 +1,5 @@
-import { toJson } from "../json/codec.js";
-import { checkInteger } from "../validation/errors.js";
+import { checkInteger } from "../internal/errors.js";
+import { toJson } from "../internal/json.js";
 
 /** Options of {@link cachedFitness}. */
 export interface CacheOptions<Genotype> {

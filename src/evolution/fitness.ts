@@ -1,4 +1,4 @@
-import { InputError, showValue } from "../validation/errors.js";
+import { InputError, showValue } from "../internal/errors.js";
 import type { Goal, Individual } from "./types.js";
 
 /** Throws unless the goal is stated. */

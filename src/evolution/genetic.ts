@@ -1,9 +1,9 @@
-import { createRandom, type Random, type RandomState, restoreRandom } from "../random/random.js";
-import { checkInteger, InputError } from "../validation/errors.js";
-import { limits } from "../validation/limits.js";
+import { checkInteger, InputError } from "../internal/errors.js";
+import { limits } from "../internal/limits.js";
 import type { Breeding, Candidate } from "./breeding.js";
 import { scored } from "./fitness.js";
 import { nextState } from "./progress.js";
+import { createRandom, type Random, type RandomState, restoreRandom } from "./random/random.js";
 import { generationalReplacement, type Replacement } from "./replacement.js";
 import { type PopulationOptions, type PopulationSearch, populationSearchBase } from "./strategy.js";
 import type { Individual, PopulationState } from "./types.js";

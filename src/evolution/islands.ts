@@ -1,9 +1,9 @@
-import { identified } from "../json/identity.js";
-import { restoreRandom } from "../random/random.js";
-import { checkInteger, InputError } from "../validation/errors.js";
-import { limits } from "../validation/limits.js";
+import { checkInteger, InputError } from "../internal/errors.js";
+import { identified } from "../internal/identity.js";
+import { limits } from "../internal/limits.js";
 import { bestFirst, isBetter } from "./fitness.js";
 import { jointProgress } from "./progress.js";
+import { restoreRandom } from "./random/random.js";
 import { finalState, type RunOptions, runSearchAsync } from "./run.js";
 import type { Goal, PopulationState, Search, SearchState } from "./types.js";
 

@@ -1,11 +1,12 @@
 // NSGA-II (Deb, Pratap, Agarwal and Meyarivan, 2002). One deviation: members with equal objectives
 // count once for crowding, and the copies come last in their front.
-import { createRandom, type Random, type RandomState, restoreRandom } from "../random/random.js";
-import { checkInteger, InputError, showValue } from "../validation/errors.js";
-import { limits } from "../validation/limits.js";
+
+import { checkInteger, InputError, showValue } from "../internal/errors.js";
+import { limits } from "../internal/limits.js";
 import type { Breeding, Candidate } from "./breeding.js";
 import { checkGoal } from "./fitness.js";
 import { comparePoints, crowdingDistances, paretoFronts } from "./pareto.js";
+import { createRandom, type Random, type RandomState, restoreRandom } from "./random/random.js";
 import { fittest } from "./replacement.js";
 import type { PopulationOptions } from "./strategy.js";
 import type { Goal, Individual, Search, SearchState } from "./types.js";

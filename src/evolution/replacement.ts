@@ -1,5 +1,5 @@
-import { identified, identityOf } from "../json/identity.js";
-import { checkInteger } from "../validation/errors.js";
+import { checkInteger } from "../internal/errors.js";
+import { identified, identityOf } from "../internal/identity.js";
 import type { GenerationContext } from "./breeding.js";
 import { isBetter } from "./fitness.js";
 import type { Goal, Individual } from "./types.js";

@@ -1,9 +1,10 @@
 // The classic selections, as compared by Blickle and Thiele (1996). NaN is always the worst fitness.
-import { identified } from "../json/identity.js";
-import type { Random } from "../random/random.js";
-import { permutation } from "../random/shuffle.js";
-import { checkInteger, checkRange } from "../validation/errors.js";
+
+import { checkInteger, checkRange } from "../internal/errors.js";
+import { identified } from "../internal/identity.js";
 import { isBetter } from "./fitness.js";
+import type { Random } from "./random/random.js";
+import { permutation } from "./random/shuffle.js";
 import type { Goal, Selection } from "./types.js";
 
 /** Options of {@link tournamentSelection}. */

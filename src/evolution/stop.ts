@@ -1,4 +1,4 @@
-import { checkInteger, checkRange } from "../validation/errors.js";
+import { checkInteger, checkRange } from "../internal/errors.js";
 import { isBetter } from "./fitness.js";
 import type { Goal, SearchState } from "./types.js";
 

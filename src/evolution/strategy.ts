@@ -1,8 +1,8 @@
-import { createRandom, type Random, restoreRandom, type Seed } from "../random/random.js";
-import { checkInteger } from "../validation/errors.js";
-import { limits } from "../validation/limits.js";
+import { checkInteger } from "../internal/errors.js";
+import { limits } from "../internal/limits.js";
 import { bestFirst, checkGoal, isBetter, scored } from "./fitness.js";
 import { nextState } from "./progress.js";
+import { createRandom, type Random, restoreRandom, type Seed } from "./random/random.js";
 import type { Goal, Individual, Mutation, PopulationState, Search } from "./types.js";
 
 /** What a fitness function may use to do less work for a child. */

@@ -1,4 +1,4 @@
-import type { Random, RandomState } from "../random/random.js";
+import type { Random, RandomState } from "./random/random.js";
 
 /** Whether lower or higher fitness is better. It is always stated. */
 export type Goal = "minimize" | "maximize";

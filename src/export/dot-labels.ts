@@ -1,6 +1,6 @@
 // What each box of a drawing says.
-import type { Expression, Operator } from "../expression/expression.js";
-import { categoryText, escapeControls, nameText, numberText } from "../expression/text.js";
+import type { Expression, Operator } from "../detector/expression/expression.js";
+import { categoryText, escapeControls, nameText, numberText } from "../detector/expression/text.js";
 
 const SYMBOLS: Partial<Record<Operator, string>> = {
   add: "+",

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import type { Detector } from "../detector/detector.js";
-import type { Expression } from "../expression/expression.js";
-import { nameText } from "../expression/text.js";
-import { nodesInOrder, operandsOf, rewriteNodes, usersOf } from "../expression/walk.js";
-import { parseWith } from "../validation/schemas.js";
+import type { Expression } from "../detector/expression/expression.js";
+import { nameText } from "../detector/expression/text.js";
+import { nodesInOrder, operandsOf, rewriteNodes, usersOf } from "../detector/expression/walk.js";
+import { parseWith } from "../internal/schemas.js";
 import { arrowLetter, attributesOf, CHAINS, quoteLabel } from "./dot-labels.js";
 import { exportedGraph, rootsOf } from "./graph.js";
 

@@ -1,8 +1,8 @@
 import { scorerOf } from "../detector/assemble.js";
 import type { Detector, ModelGraph } from "../detector/detector.js";
-import { checkExpression } from "../expression/check.js";
-import type { Expression } from "../expression/expression.js";
-import { InputError } from "../validation/errors.js";
+import { checkExpression } from "../detector/expression/check.js";
+import type { Expression } from "../detector/expression/expression.js";
+import { InputError } from "../internal/errors.js";
 
 /** The innermost detector that has no graph. */
 function blamedKind(detector: Detector): string {

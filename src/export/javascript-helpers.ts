@@ -1,5 +1,5 @@
 // The functions that an exported module calls. They do what data/cells.ts does for the library.
-import { numberSpellings } from "../data/cells.js";
+import { numberSpellings } from "../data/table/cells.js";
 
 const cell = `/**
  * @param {unknown} value

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { Detector } from "../detector/detector.js";
-import { childrenFirst } from "../expression/walk.js";
-import { parseWith } from "../validation/schemas.js";
+import { childrenFirst } from "../detector/expression/walk.js";
+import { parseWith } from "../internal/schemas.js";
 import { exportedGraph, rootsOf } from "./graph.js";
 import { helpersFor } from "./javascript-helpers.js";
 import { breakLines, joinParts, printer, type Syntax } from "./print.js";

@@ -1,6 +1,6 @@
 // A column cannot use another of the same SELECT, so variables are dealt into a chain of them.
-import { InputError } from "../validation/errors.js";
-import { limits } from "../validation/limits.js";
+import { InputError } from "../internal/errors.js";
+import { limits } from "../internal/limits.js";
 import { isRead } from "./steps.js";
 import type { Variable } from "./variables.js";
 

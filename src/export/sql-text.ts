@@ -1,5 +1,5 @@
 // Users' names and categories as SQL. They never leave their quotes.
-import { InputError, showValue } from "../validation/errors.js";
+import { InputError, showValue } from "../internal/errors.js";
 
 function checkText(text: string): string {
   if (!/[\0\p{Cs}]/u.test(text)) return text;

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import type { Detector } from "../detector/detector.js";
-import type { Expression, InexactOperator } from "../expression/expression.js";
-import { nodesInOrder, rewriteNodes } from "../expression/walk.js";
-import { InputError, showValue } from "../validation/errors.js";
-import { parseWith } from "../validation/schemas.js";
+import type { Expression, InexactOperator } from "../detector/expression/expression.js";
+import { nodesInOrder, rewriteNodes } from "../detector/expression/walk.js";
+import { InputError, showValue } from "../internal/errors.js";
+import { parseWith } from "../internal/schemas.js";
 import { exportedGraph, rootsOf } from "./graph.js";
 import { breakLines, joinParts, printer, type Syntax } from "./print.js";
 import { simplify } from "./simplify.js";

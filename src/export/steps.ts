@@ -1,8 +1,8 @@
 // A graph in the terms that programming languages share: the encoding of raw fields is spelled out,
 // truth values are apart from numbers, and equal nodes are one.
-import type { NumericFeature } from "../data/features.js";
-import { type Expression, givesTruth, type Operator } from "../expression/expression.js";
-import { nodesInOrder, operandsOf } from "../expression/walk.js";
+import type { NumericFeature } from "../data/encoding/features.js";
+import { type Expression, givesTruth, type Operator } from "../detector/expression/expression.js";
+import { nodesInOrder, operandsOf } from "../detector/expression/walk.js";
 
 /** Reads a raw field: as a number that may be missing, or as a text that is empty if missing. */
 export interface Read {

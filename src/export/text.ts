@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { scorerOf } from "../detector/assemble.js";
 import type { Detector } from "../detector/detector.js";
-import { escapeControls } from "../expression/text.js";
-import { parseWith } from "../validation/schemas.js";
+import { escapeControls } from "../detector/expression/text.js";
+import { parseWith } from "../internal/schemas.js";
 
 /** Options of {@link toText}. */
 export interface TextOptions {

@@ -1,6 +1,6 @@
 // Which steps get a name. A shared step does, so that it is computed once, and so does one that
 // would make an expression too large for a parser or a reader. All others are written in place.
-import { childrenFirst, usersOf } from "../expression/walk.js";
+import { childrenFirst, usersOf } from "../detector/expression/walk.js";
 import { isRead, isTest, type Step } from "./steps.js";
 
 /** A step with a name: a constant in JavaScript, a column in SQL. */

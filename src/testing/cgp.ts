@@ -1,6 +1,11 @@
 import fc from "fast-check";
-import { type CgpGenotype, type CgpShape, cgpShape, randomCgpGenotype } from "../cgp/genotype.js";
-import { createRandom } from "../random/random.js";
+import { createRandom } from "../evolution/random/random.js";
+import {
+  type CgpGenotype,
+  type CgpShape,
+  cgpShape,
+  randomCgpGenotype,
+} from "../methods/cgp/genotype.js";
 
 /** Small grids, with any number of rows, levels back and outputs, and arities from 0 to 3. */
 export function cgpShapeArbitrary(): fc.Arbitrary<CgpShape> {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { type BitChromosome, bitsFrom } from "../chromosomes/bits.js";
-import { clampGene, type RealBounds, type RealChromosome } from "../chromosomes/reals.js";
+import { type BitChromosome, bitsFrom } from "../evolution/chromosomes/bits.js";
+import { clampGene, type RealBounds, type RealChromosome } from "../evolution/chromosomes/reals.js";
 
 /** Bit chromosomes of one length. They shrink towards all zeros. */
 export function bitsArbitrary(length: number): fc.Arbitrary<BitChromosome> {

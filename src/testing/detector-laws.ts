@@ -1,9 +1,9 @@
 import type fc from "fast-check";
-import { ATTACK_CLASS, NORMAL_CLASS } from "../data/labels.js";
-import { recordAt, selectColumns, type Table } from "../data/table.js";
+import { ATTACK_CLASS, NORMAL_CLASS } from "../data/dataset/labels.js";
+import { recordAt, selectColumns, type Table } from "../data/table/table.js";
 import type { Detector, ModelGraph, Verdict } from "../detector/detector.js";
-import { evaluateExpression } from "../expression/evaluate.js";
-import { loadDetector } from "../load/load.js";
+import { evaluateExpression } from "../detector/expression/evaluate.js";
+import { loadDetector } from "../methods/load.js";
 import { copyData, expectLaw, forAll, isSameData, type LawOptions } from "./law.js";
 import { tableLikeArbitrary } from "./tables.js";
 

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import type { Confusion } from "../metrics/confusion.js";
+import type { Confusion } from "../detector/metrics/confusion.js";
 
 /** Whatever a fitness function may return: small numbers that often tie, any double, and NaN. */
 export function fitnessArbitrary(): fc.Arbitrary<number> {

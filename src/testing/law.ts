@@ -1,7 +1,7 @@
 // What the laws share. They throw plain errors, so they work under any test runner.
 import fc from "fast-check";
-import { fromJson, toJson } from "../json/codec.js";
-import { canonicalText } from "../json/digest.js";
+import { canonicalText } from "../internal/digest.js";
+import { fromJson, toJson } from "../internal/json.js";
 
 /** How hard to look for a counterexample. Both default to fast-check's global settings. */
 export interface LawOptions {

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { isBetter } from "../evolution/fitness.js";
+import { createRandom, type Random } from "../evolution/random/random.js";
 import type { Crossover, Goal, Mutation, Selection } from "../evolution/types.js";
-import { createRandom, type Random } from "../random/random.js";
-import { InputError } from "../validation/errors.js";
+import { InputError } from "../internal/errors.js";
 import { fitnessArbitrary } from "./fitness.js";
 import { copyData, expectLaw, forAll, isSameData, type LawOptions } from "./law.js";
 

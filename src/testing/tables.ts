@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { type Column, cellAt, checkTable, createTable, type Table } from "../data/table.js";
-import { InputError } from "../validation/errors.js";
+import { type Column, cellAt, checkTable, createTable, type Table } from "../data/table/table.js";
+import { InputError } from "../internal/errors.js";
 
 /** How many rows an arbitrary table has. */
 export interface TableSize {

@@ -1,8 +1,8 @@
 import { cgpFunctions, cgpPaper, constantNode, type Expression, evaluateExpression } from "evo-ids";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { Estimator, summarizeValues } from "../../src/cgp/evaluation/summary.js";
-import { asOperation } from "../../src/cgp/functions/function.js";
+import { Estimator, summarizeValues } from "../../src/methods/cgp/evaluation/summary.js";
+import { asOperation } from "../../src/methods/cgp/functions/function.js";
 import { plainFunctions } from "./support.js";
 
 const operand = fc.oneof(

@@ -16,8 +16,8 @@ import {
 } from "evo-ids";
 import { checkDetectorLaws } from "evo-ids/testing";
 import { describe, expect, it } from "vitest";
-import { sampleRows } from "../../src/cgp/sample.js";
-import { labelTotals } from "../../src/data/totals.js";
+import { labelTotals } from "../../src/fitting/totals.js";
+import { sampleRows } from "../../src/methods/cgp/sample.js";
 import { exclusiveOr } from "../support/exclusive-or.js";
 import { throughJson } from "../support/json.js";
 import { dataFolder, loadTask } from "../support/tasks.js";

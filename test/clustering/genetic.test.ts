@@ -14,7 +14,7 @@ import {
 } from "evo-ids";
 import { centersArbitrary, checkCrossoverLaws, checkMutationLaws } from "evo-ids/testing";
 import { describe, expect, it } from "vitest";
-import { drawSample } from "../../src/clustering/sample.js";
+import { drawSample } from "../../src/methods/clusters/sample.js";
 import { blobs, expectClose } from "./support.js";
 
 describe("operators on centre vectors", () => {

@@ -9,7 +9,7 @@ import {
 } from "evo-ids";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { type Cell, parseNumber } from "../../src/data/cells.js";
+import { type Cell, parseNumber } from "../../src/data/table/cells.js";
 
 const columnOf = (cells: Cell[]) => getColumn(tableFromColumns({ x: cells }), "x");
 const counting = (length: number) => Array.from({ length }, (_, index) => index);

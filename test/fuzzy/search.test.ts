@@ -14,14 +14,14 @@ import {
 import { checkCrossoverLaws, checkMutationLaws, fuzzyChromosomeArbitrary } from "evo-ids/testing";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ruleConfusions } from "../../src/fuzzy/confusions.js";
-import { drawDuels } from "../../src/fuzzy/draws.js";
-import { duelsOf, enter, gainsByWeight, lossOf } from "../../src/fuzzy/duels.js";
-import { ruleKey, shorterChromosomes } from "../../src/fuzzy/genotype.js";
-import { drawJudge } from "../../src/fuzzy/judge.js";
-import { WRONG_NAME_COST } from "../../src/fuzzy/rows.js";
-import { clausesOf, conditionText } from "../../src/fuzzy/rules.js";
-import { classCosts } from "../../src/metrics/classes.js";
+import { classCosts } from "../../src/detector/metrics/classes.js";
+import { ruleConfusions } from "../../src/methods/fuzzy/confusions.js";
+import { drawDuels } from "../../src/methods/fuzzy/draws.js";
+import { duelsOf, enter, gainsByWeight, lossOf } from "../../src/methods/fuzzy/duels.js";
+import { ruleKey, shorterChromosomes } from "../../src/methods/fuzzy/genotype.js";
+import { drawJudge } from "../../src/methods/fuzzy/judge.js";
+import { WRONG_NAME_COST } from "../../src/methods/fuzzy/rows.js";
+import { clausesOf, conditionText } from "../../src/methods/fuzzy/rules.js";
 import { plainTruth, smallProblem, traffic } from "./support.js";
 
 const problem = smallProblem();

@@ -12,9 +12,9 @@ import {
 } from "evo-ids";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import type { LogisticModel } from "../../src/learners/logistic-detector.js";
-import type { NetworkModel } from "../../src/learners/network-detector.js";
-import type { TreeModel } from "../../src/learners/tree-model.js";
+import type { LogisticModel } from "../../src/methods/learners/logistic-detector.js";
+import type { NetworkModel } from "../../src/methods/learners/network-detector.js";
+import type { TreeModel } from "../../src/methods/learners/tree-model.js";
 
 const data = createDataset(generateTraffic({ rows: 300 }));
 

@@ -7,10 +7,10 @@ import {
 } from "evo-ids";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { binRows, MAX_BINS } from "../../src/learners/bins.js";
-import { fitBinnings } from "../../src/learners/fit-bins.js";
-import { type Growth, TreeBuilder } from "../../src/learners/grow.js";
-import { childOf, LEAF, linkTree, runningSums } from "../../src/learners/tree.js";
+import { binRows, MAX_BINS } from "../../src/methods/learners/bins.js";
+import { fitBinnings } from "../../src/methods/learners/fit-bins.js";
+import { type Growth, TreeBuilder } from "../../src/methods/learners/grow.js";
+import { childOf, LEAF, linkTree, runningSums } from "../../src/methods/learners/tree.js";
 
 function rowsOf(columns: Record<string, number[]>) {
   const features = Object.keys(columns);

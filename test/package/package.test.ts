@@ -28,11 +28,12 @@ test("publint and attw find nothing wrong", () => {
   expect(run(root, "npx", "attw", tarball)).toContain("No problems found");
 });
 
-test("every module has its subpath", () => {
-  const modules = readdirSync(join(root, "src")).filter((name) => !name.includes("."));
-  expect(Object.keys(manifest.exports).sort()).toEqual(
-    [".", "./package.json", ...modules.map((name) => `./${name}`)].sort(),
+test("every module with an index has a subpath", () => {
+  const indexes = readdirSync(join(root, "src"), { recursive: true }).filter((file) =>
+    file.endsWith("index.ts"),
   );
+  const entries = Object.values(manifest.exports).flatMap((entry) => entry.import ?? []);
+  expect(entries.sort()).toEqual(indexes.map((file) => `./dist/esm/${file.slice(0, -2)}js`).sort());
 });
 
 const program = `

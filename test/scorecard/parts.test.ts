@@ -10,8 +10,10 @@ import {
 import { checkMutationLaws } from "evo-ids/testing";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { roundestBetween } from "../../src/data/rounding.js";
-import { RuleJudge } from "../../src/scorecard/fitness.js";
+import { drawRows } from "../../src/fitting/sampling.js";
+import { chooseThresholds } from "../../src/fitting/thresholds.js";
+import { roundestBetween } from "../../src/internal/rounding.js";
+import { RuleJudge } from "../../src/methods/scorecard/fitness.js";
 import {
   type Condition,
   conditionsOf,
@@ -19,12 +21,10 @@ import {
   formulaText,
   holds,
   join,
-} from "../../src/scorecard/formula.js";
-import { decodeRule, emptyRuleGenotype } from "../../src/scorecard/genotype.js";
-import { ruleMutation } from "../../src/scorecard/operators.js";
-import { drawRows } from "../../src/scorecard/sampling.js";
-import { formulaSimplifier } from "../../src/scorecard/simplify.js";
-import { chooseThresholds } from "../../src/scorecard/thresholds.js";
+} from "../../src/methods/scorecard/formula.js";
+import { decodeRule, emptyRuleGenotype } from "../../src/methods/scorecard/genotype.js";
+import { ruleMutation } from "../../src/methods/scorecard/operators.js";
+import { formulaSimplifier } from "../../src/methods/scorecard/simplify.js";
 
 const random = createRandom(1);
 const rowCount = 75;

@@ -1,0 +1,88 @@
+// Whether 1,234 is a thousand times 1.234, or the other way round.
+import { InputError, showValue } from "../../internal/errors.js";
+import { includesAny } from "./lines.js";
+
+/** The character before a number's decimals. The other one may group its thousands. */
+export type DecimalMark = "." | ",";
+
+// Without decimals, at most two dots may group digits: with three, the text is an IPv4 address.
+const withComma =
+  /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:[.\s'’]\d{3})+),\d+(?:e[+-]?\d+)?|[1-9]\d{0,2}(?:\.\d{3}){1,2})$/i;
+const withPoint =
+  /^[+-]?(?:(?:\d*|[1-9]\d{0,2}(?:[,\s'’]\d{3})+)\.\d+(?:e[+-]?\d+)?|[1-9]\d{0,2}(?:,\d{3})+)$/i;
+const spacedWhole = /^[+-]?[1-9]\d{0,2}(?:[\s'’]\d{3})+$/;
+
+/** Besides the dot and the comma, what groups thousands: spaces of three widths, and apostrophes. */
+const groupingMarks = [" ", "\u00a0", "\u202f", "'", "’"];
+
+/** The decimal mark that a text proves, if it is a number that reads one way only. */
+export function provenMark(text: string): DecimalMark | undefined {
+  const isComma = withComma.test(text);
+  if (isComma === withPoint.test(text)) return undefined;
+  return isComma ? "," : ".";
+}
+
+/** Respells one file's numbers with a decimal point and without grouping. */
+export class NumberSpelling {
+  private mark?: DecimalMark;
+  /** Whether a number such as 1.234 has been read with a point, for want of proof. */
+  private assumedPoint = false;
+
+  /**
+   * `given` is the user's word, and `proven` what the first rows show. Spreadsheets separate
+   * values with semicolons where they write decimal commas, so there even 1.234 needs proof.
+   */
+  constructor(
+    private readonly given: DecimalMark | undefined,
+    proven: DecimalMark | undefined,
+    private readonly delimiter: string,
+  ) {
+    this.mark = given ?? proven;
+  }
+
+  /** Whether a line may hold a number to respell or to learn from. Most lines do not. */
+  concerns(line: string): boolean {
+    if (this.mark !== "." && line.includes(".")) return true;
+    if (line.includes(this.delimiter === "," ? '"' : ",")) return true;
+    return includesAny(line, groupingMarks);
+  }
+
+  /** A value of that column, respelt if it is a number. */
+  respell(text: string, column: string): string {
+    if (!(this.mark === "." ? /[,\s'’]/ : /[.,\s'’]/).test(text)) return text;
+    if (spacedWhole.test(text)) return text.replace(/[\s'’]/g, "");
+    const isComma = withComma.test(text);
+    const isPoint = withPoint.test(text);
+    if (!isComma && !isPoint) return text;
+    const mark = isComma && isPoint ? this.settle(text, column) : isComma ? "," : ".";
+    if (isComma !== isPoint) {
+      if (this.given !== undefined && mark !== this.given) return text;
+      this.learn(mark, text, column);
+    }
+    if (mark === ".") return text.replace(/[,\s'’]/g, "");
+    return text.replace(/[.\s'’]/g, "").replace(",", ".");
+  }
+
+  private settle(text: string, column: string): DecimalMark {
+    if (this.mark !== undefined) return this.mark;
+    if (text.includes(",") || this.delimiter === ";") {
+      this.refuse(text, column, "which may be a decimal or a number in the thousands");
+    }
+    this.assumedPoint = true;
+    return ".";
+  }
+
+  private learn(mark: DecimalMark, text: string, column: string): void {
+    const earlier = this.mark ?? (this.assumedPoint ? "." : mark);
+    if (earlier !== mark) {
+      this.refuse(text, column, `but other numbers have the decimal mark "${earlier}"`);
+    }
+    this.mark = mark;
+  }
+
+  private refuse(text: string, column: string, problem: string): never {
+    throw new InputError(
+      `column ${showValue(column)} has ${showValue(text)}, ${problem}. Pass decimal: "." or decimal: ",", or list the column under "categorical"`,
+    );
+  }
+}

@@ -1,0 +1,102 @@
+// Zeek's tab-separated logs, as its ASCII writer makes them (base/frameworks/logging/writers/ascii).
+
+import { InputError } from "../../internal/errors.js";
+import type { FieldType } from "../layouts/layout.js";
+import { zeekConnTypes } from "../layouts/sensors.js";
+import type { Cell } from "../table/cells.js";
+import {
+  checkWidth,
+  type Field,
+  hasJoinedLabels,
+  type LineParser,
+  splitJoinedLabels,
+  uniqueNames,
+} from "./parser.js";
+import { readTyped, readUntyped } from "./values.js";
+
+interface ZeekField extends Field {
+  /** For a set or a vector, its members. */
+  readonly member?: Field;
+}
+
+function typeFor(zeekType: string): FieldType {
+  if (zeekType === "time") return "time";
+  if (zeekType === "bool") return "boolean";
+  if (zeekType === "interval" || zeekType === "double") return "interval";
+  return /^(count|int|port)$/.test(zeekType) ? "number" : "text";
+}
+
+function typedField(name: string, zeekType: string): ZeekField {
+  const member = /^(?:set|vector|table)\[(.*)\]$/.exec(zeekType)?.[1];
+  if (member === undefined) return { name, type: typeFor(zeekType) };
+  return { name, type: "text", member: { name, type: typeFor(member) } };
+}
+
+/** Undoes the escapes that Zeek's JSON does not have. Other bytes stay `\xNN` in both. */
+function unescaped(text: string): string {
+  if (!text.includes("\\")) return text;
+  return text.replace(/\\(?:\\|x(0[89acd]|[2-6][\da-f]|7[\da-e]))/gi, (_, code?: string) =>
+    code === undefined ? "\\" : String.fromCharCode(Number.parseInt(code, 16)),
+  );
+}
+
+/** Reads a Zeek log. A header may come again at any point, as it does when logs are rotated. */
+export class ZeekParser implements LineParser {
+  fields: readonly ZeekField[] = [];
+  readonly skipped = 0;
+  private separator = "\t";
+  private setSeparator = ",";
+  private empty = "(empty)";
+  private unset = "-";
+
+  parse(line: string): Cell[] | undefined {
+    if (line[0] === "#") {
+      this.readDirective(line);
+      return undefined;
+    }
+    const { fields } = this;
+    const texts = line.split(this.separator);
+    if (texts[0].trim() === "" && line.trim() === "") return undefined;
+    if (fields.length === 0) throw new InputError("a row comes before the #fields line");
+    if (texts.length < fields.length) splitJoinedLabels(texts);
+    checkWidth(texts, fields);
+    const cells: Cell[] = texts;
+    for (let index = 0; index < texts.length; index++) {
+      cells[index] = this.readValue(fields[index], texts[index].trim());
+    }
+    return cells;
+  }
+
+  private readValue(field: ZeekField, text: string): Cell {
+    if (text === this.unset || text === this.empty) return null;
+    const { type, member } = field;
+    if (type === undefined) return readUntyped(unescaped(text));
+    if (member === undefined) return readTyped(field, type === "text" ? unescaped(text) : text);
+    const members = text.split(this.setSeparator).map((one) => readTyped(member, unescaped(one)));
+    return readTyped(field, members.join(","));
+  }
+
+  private readDirective(line: string): void {
+    if (line.startsWith("#separator")) {
+      this.separator = unescaped(line.slice("#separator".length).trim()) || "\t";
+      return;
+    }
+    const [directive, ...values] = line.trimEnd().split(this.separator);
+    if (values.length === 0) return;
+    if (directive === "#set_separator") this.setSeparator = unescaped(values[0]);
+    else if (directive === "#empty_field") this.empty = values[0];
+    else if (directive === "#unset_field") this.unset = values[0];
+    else if (directive === "#fields") {
+      if (hasJoinedLabels(values)) splitJoinedLabels(values);
+      // The types of conn.log stand in until a #types line comes, if one does.
+      const known = new Map(Object.entries(zeekConnTypes));
+      const names = uniqueNames(values.map((name) => name.trim()));
+      this.fields = names.map((name) => ({ name, type: known.get(name) }));
+    } else if (directive === "#types") {
+      if (values.length < this.fields.length) splitJoinedLabels(values);
+      this.fields = this.fields.map((field, index) =>
+        index < values.length ? typedField(field.name, values[index].trim()) : field,
+      );
+    }
+  }
+}

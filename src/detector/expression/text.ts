@@ -1,0 +1,44 @@
+import type { Feature } from "../../data/encoding/features.js";
+import type { Input } from "../../data/encoding/inputs.js";
+import { toDigits } from "../../internal/rounding.js";
+
+/** Spells out the characters that break a line, drive a terminal or cannot be seen, as `\u{1b}`. */
+export function escapeControls(text: string): string {
+  return text.replace(
+    /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+/**
+ * A user's name or category as a rule shows it: bare if it is one plain word, else quoted, with
+ * control characters escaped, so that it can neither pass for part of the rule nor drive a terminal.
+ */
+export function nameText(name: string): string {
+  if (/^\p{L}[\p{L}\p{N}_.]*$/u.test(name) && !/^(?:and|or|not|missing)$/.test(name)) return name;
+  return escapeControls(JSON.stringify(name));
+}
+
+/** A feature's category, by index, as a rule shows it. */
+export function categoryText(feature: Feature, category: number): string {
+  const name = feature.kind === "numeric" ? null : feature.categories[category];
+  if (name === undefined) return "(unseen)";
+  return name === null ? "missing" : nameText(name);
+}
+
+/** An input as a rule shows it: `bytes`, or `service = http`. Scaling is not shown. */
+export function inputText(input: Input, features: readonly Feature[]): string {
+  const feature = features[input.feature];
+  const name = nameText(feature.name);
+  return "category" in input ? `${name} = ${categoryText(feature, input.category)}` : name;
+}
+
+/** A number to a few significant digits, for text that is read and not run. */
+export function numberText(value: number, digits = 4): string {
+  return String(toDigits(value, digits));
+}
+
+/** Text moved two spaces to the right. */
+export function indent(text: string): string {
+  return text.replace(/^(?=.)/gm, "  ");
+}

@@ -1,0 +1,53 @@
+import { jointProgress } from "../../evolution/progress.js";
+import { hasEnded } from "../../evolution/run.js";
+import type { SearchState } from "../../evolution/types.js";
+import { InputError } from "../../internal/errors.js";
+import { anyOf, type CombinedDetector } from "../combine.js";
+import type { Training } from "./training.js";
+
+/** The state of trainings that run side by side. Its fitness is the first one's. */
+export interface JointState extends SearchState {
+  readonly members: readonly SearchState[];
+}
+
+function jointState(members: readonly SearchState[]): JointState {
+  return { ...jointProgress(members, members[0].bestFitness), members };
+}
+
+/**
+ * Steps several trainings together and ends in `anyOf` their detectors, so that a combination has
+ * one progress report and one checkpoint.
+ *
+ * @example
+ * runTraining(anyOfTraining(scorecardTraining(data), noveltyTraining(data)), { onProgress });
+ */
+export function anyOfTraining(...trainings: Training[]): Training<JointState, CombinedDetector> {
+  if (trainings.length === 0) throw new InputError("anyOfTraining needs at least one training");
+  const isOver = (member: SearchState, index: number) => hasEnded(trainings[index], member);
+  return {
+    goal: trainings[0].goal,
+    generations: Math.max(...trainings.map(({ generations }) => generations)),
+    start: (random) =>
+      jointState(trainings.map((training, index) => training.start(random?.fork(index)))),
+    step: ({ members }) =>
+      jointState(
+        members.map((member, index) =>
+          isOver(member, index) ? member : trainings[index].step(member),
+        ),
+      ),
+    isDone: ({ members }) => members.every(isOver),
+    finish: ({ members }) =>
+      anyOf(...trainings.map((training, index) => training.finish(members[index]))),
+    fingerprint() {
+      const prints = trainings.map((training) => training.fingerprint());
+      const options = prints.flatMap(({ options }, index) =>
+        Object.entries(options).map(([name, value]) => [`${name} of member ${index + 1}`, value]),
+      );
+      return {
+        method: `anyOf(${prints.map(({ method }) => method).join(", ")})`,
+        data: prints.map(({ data }) => data).join(" "),
+        options: Object.fromEntries(options),
+      };
+    },
+  };
+}

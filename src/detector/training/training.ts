@@ -1,0 +1,80 @@
+import { checkDataset, type Dataset } from "../../data/dataset/dataset.js";
+import { createRandom, type Random } from "../../evolution/random/random.js";
+import type { Search, SearchState } from "../../evolution/types.js";
+import { InputError } from "../../internal/errors.js";
+import { withFalsePositiveRate } from "../budget.js";
+import type { Detector } from "../detector.js";
+import { digestDataset, digestOptions, type Fingerprint } from "./fingerprint.js";
+import { holdOutNormals } from "./hold-out.js";
+import type { TrainerSettings } from "./options.js";
+
+/** A search that ends in a detector, and knows its data and options so that it can be resumed. */
+export interface Training<State extends SearchState = SearchState, Result = Detector>
+  extends Search<State, Result> {
+  /** What a checkpoint must match to be resumed. */
+  fingerprint(): Fingerprint;
+}
+
+/** What {@link defineTraining} needs. */
+export interface TrainingDefinition<State extends SearchState, Result extends Detector> {
+  /** The method's name, for checkpoints and errors. */
+  readonly method: string;
+  readonly dataset: Dataset;
+  /** Everything that decides the model, with defaults filled in. */
+  readonly settings: TrainerSettings;
+  /** Settings that only say when to end, and so may differ when a checkpoint is resumed. */
+  readonly extendable?: readonly string[];
+  /** Whether normal rows alone are enough. Default false. */
+  readonly unsupervised?: boolean;
+  /**
+   * Makes the search, given the rows to fit on and a stream for its preparation. Its `start` is
+   * always given a stream, so it needs no seed of its own.
+   */
+  search(fit: Dataset, random: Random): Search<State, Result>;
+}
+
+function checkClasses(method: string, { labels }: Dataset, unsupervised: boolean): void {
+  const lacking = !labels.includes(0) ? "normal" : !unsupervised && !labels.includes(1) && "attack";
+  if (!lacking) return;
+  const hint = lacking === "attack" ? ". trainNovelty learns from normal traffic alone" : "";
+  throw new InputError(
+    `The ${method} trainer needs ${unsupervised ? "normal rows" : "both classes"}, but none of the ${labels.length} rows is labelled ${lacking}${hint}`,
+  );
+}
+
+/**
+ * Makes a training of a search. This adds what all methods share: the check for both classes, the
+ * seed, the false-positive budget and the fingerprint for checkpoints.
+ */
+export function defineTraining<State extends SearchState, Result extends Detector>(
+  definition: TrainingDefinition<State, Result>,
+): Training<State, Result> {
+  const { method, dataset, settings, extendable = [], unsupervised = false } = definition;
+  checkDataset(dataset);
+  checkClasses(method, dataset, unsupervised);
+  const { seed, falsePositiveRate } = settings;
+  const root = createRandom(seed);
+  const budget = falsePositiveRate !== undefined && {
+    rate: falsePositiveRate,
+    ...holdOutNormals(dataset, falsePositiveRate, root.fork("budget")),
+  };
+  const search = definition.search(budget ? budget.fit : dataset, root.fork("prepare"));
+  let fingerprint: Fingerprint | undefined;
+  return {
+    ...search,
+    start: (random = root.fork("search")) => search.start(random),
+    finish(state) {
+      const detector = search.finish(state);
+      return budget ? withFalsePositiveRate(detector, budget.heldOut, budget.rate) : detector;
+    },
+    fingerprint() {
+      const fixed = Object.entries(settings).filter(([name]) => !extendable.includes(name));
+      fingerprint ??= {
+        method,
+        data: digestDataset(dataset),
+        options: digestOptions(Object.fromEntries(fixed)),
+      };
+      return fingerprint;
+    },
+  };
+}

@@ -1,2 +1,0 @@
-export { fromJson, type Json, toJson } from "./codec.js";
-export { identified } from "./identity.js";

@@ -1,1 +1,0 @@
-export { type LoadOptions, loadDetector } from "./load.js";

@@ -1,0 +1,107 @@
+// Operators on centre vectors. Each is made for the points that are being clustered.
+import { onePointCrossover } from "../../evolution/chromosomes/arrays.js";
+import { gaussianMutation } from "../../evolution/chromosomes/real-mutation.js";
+import type { Crossover, Mutation } from "../../evolution/types.js";
+import { identified } from "../../internal/identity.js";
+import type { Centers } from "./genotype.js";
+import { forEachRow } from "./iteration.js";
+import { packRows } from "./packed-rows.js";
+import { type Points, pointAt } from "./points.js";
+import { drawRow } from "./seeding.js";
+
+/** Centres among which {@link relocateMutation} picks the least useful. */
+const RIVALS = 3;
+
+/** The paper's crossover (3.1.4): the parents are cut between two centres, and swap their tails. */
+export const tailCrossover = /* @__PURE__ */ identified(
+  "tailCrossover",
+  ({ dimensions }: Pick<Points, "dimensions">): Crossover<Centers> => {
+    return onePointCrossover({ blockSize: dimensions });
+  },
+);
+
+/** The father's centres, each put in the place of the mother's that it lies nearest to. */
+function alignCenters(mother: Centers, father: Centers, dimensions: number): Centers {
+  const pairs: { hers: number; his: number; distance: number }[] = [];
+  forEachRow(packRows({ dimensions, values: mother }), father, (distances, hers) => {
+    for (const [his, distance] of distances.entries()) pairs.push({ hers, his, distance });
+  });
+  const aligned = new Float64Array(father.length);
+  const [filled, used] = [new Set<number>(), new Set<number>()];
+  for (const { hers, his } of pairs.sort((a, b) => a.distance - b.distance)) {
+    if (filled.has(hers) || used.has(his)) continue;
+    filled.add(hers);
+    used.add(his);
+    aligned.set(pointAt({ dimensions, values: father }, his), hers * dimensions);
+  }
+  return aligned;
+}
+
+/**
+ * {@link tailCrossover}, after the parents' centres have been paired by nearness. The order of
+ * centres means nothing, so without this a child may get two centres in one cluster and none in another.
+ */
+export const alignedCrossover = /* @__PURE__ */ identified(
+  "alignedCrossover",
+  ({ dimensions }: Pick<Points, "dimensions">): Crossover<Centers> => {
+    const cross = tailCrossover({ dimensions });
+    return identified<Crossover<Centers>>(
+      `alignedCrossover(${dimensions})`,
+      (mother, father, random) => cross(mother, alignCenters(mother, father, dimensions), random),
+    );
+  },
+);
+
+/** The paper's mutation (3.1.5), reconstructed: noise on one coordinate, within the points' range. */
+export const nudgeMutation = /* @__PURE__ */ identified(
+  "nudgeMutation",
+  ({ values, dimensions }: Points): Mutation<Centers> => {
+    const least = new Float64Array(dimensions).fill(Infinity);
+    const most = new Float64Array(dimensions).fill(-Infinity);
+    values.forEach((value, at) => {
+      least[at % dimensions] = Math.min(least[at % dimensions], value);
+      most[at % dimensions] = Math.max(most[at % dimensions], value);
+    });
+    const nudge = gaussianMutation<Centers>({ low: least, high: most }, { perChromosome: 1 });
+    return identified<Mutation<Centers>>("nudgeMutation()", (parent, random) => {
+      const cluster = random.int(parent.length / dimensions);
+      const child = parent.slice();
+      child.set(
+        nudge(pointAt({ dimensions, values: parent }, cluster), random),
+        cluster * dimensions,
+      );
+      return child;
+    });
+  },
+);
+
+/**
+ * Moves a centre that few rows would miss onto a row that is far from every centre. That is a jump
+ * which c-means cannot make by itself.
+ */
+export const relocateMutation = /* @__PURE__ */ identified(
+  "relocateMutation",
+  (points: Points): Mutation<Centers> => {
+    const { weights, dimensions } = points;
+    return identified<Mutation<Centers>>("relocateMutation()", (parent, random) => {
+      const costs = new Float64Array(points.rowCount);
+      // How much further its rows would be from a centre without it.
+      const usefulness = new Float64Array(parent.length / dimensions);
+      forEachRow(points.packed, parent, (distances, row) => {
+        let nearest = 0;
+        let runnerUp = Number.MAX_VALUE;
+        for (let cluster = 1; cluster < distances.length; cluster++) {
+          runnerUp = Math.min(runnerUp, Math.max(distances[cluster], distances[nearest]));
+          if (distances[cluster] < distances[nearest]) nearest = cluster;
+        }
+        costs[row] = weights[row] * distances[nearest];
+        usefulness[nearest] += weights[row] * (runnerUp - distances[nearest]);
+      });
+      const rivals = Array.from({ length: RIVALS }, () => random.int(usefulness.length));
+      const spare = rivals.reduce((a, b) => (usefulness[b] < usefulness[a] ? b : a));
+      const child = parent.slice();
+      child.set(pointAt(points, drawRow(costs, random)), spare * dimensions);
+      return child;
+    });
+  },
+);

@@ -1,0 +1,36 @@
+// How the two cluster detectors turn training rows into points, and points into stored numbers.
+import {
+  fitInputs,
+  type Input,
+  type InputOptions,
+  inputColumn,
+} from "../../data/encoding/inputs.js";
+import type { TrainingRows } from "../../fitting/training-rows.js";
+
+/** Inputs that all categorical features get between them, so that wide data stays affordable. */
+const CATEGORY_INPUTS = 256;
+const MOST_CATEGORIES = 16;
+
+/** Whether a column has more than one value. */
+export function varies(column: Float64Array): boolean {
+  return column.some((value) => value !== column[0]);
+}
+
+/** The scaled numbers, and the most frequent categories one-hot, of some rows. */
+export function fitSpace(
+  rows: TrainingRows,
+  options: Omit<InputOptions, "maxCategories">,
+): { inputs: Input[]; columns: Float64Array[] } {
+  const categorical = rows.features.filter(({ kind }) => kind === "categorical").length;
+  const each = Math.min(Math.max(Math.floor(CATEGORY_INPUTS / categorical), 2), MOST_CATEGORIES);
+  const inputs = fitInputs(rows, { ...options, maxCategories: each });
+  return { inputs, columns: inputs.map((input) => inputColumn(input, rows.columns)) };
+}
+
+/**
+ * A scaled number to six decimals. That keeps models and exports short, and turns the likes of
+ * 1e-200 into 0: their squares underflow, which some SQL engines treat as an error.
+ */
+export function rounded(value: number): number {
+  return Math.round(value * 1e6) / 1e6 + 0;
+}

@@ -1,0 +1,95 @@
+// What a rule is worth, from its fuzzy confusion matrix.
+
+import {
+  type Confusion,
+  checkSameLength,
+  detectionRate,
+  falsePositiveRate,
+  precision,
+  rate,
+} from "../../detector/metrics/confusion.js";
+import { checkRange } from "../../internal/errors.js";
+import { identified } from "../../internal/identity.js";
+
+/** A rule's worth, higher being better. `length` is the share of its genes that it uses. */
+export type FuzzyFitness = (confusion: Confusion, length: number) => number;
+
+/**
+ * The confusion matrix in which a row counts as flagged by its truth, and as passed by the rest
+ * (Hassan, 2013, "Fitness function"; reconstructed). Targets, 1 or 0, mark the rule's own class.
+ *
+ * @example
+ * fuzzyConfusion([1, 0], [0.75, 0.5]); // TP 0.75, FN 0.25, FP 0.5, TN 0.5
+ */
+export function fuzzyConfusion(
+  targets: ArrayLike<number>,
+  truths: ArrayLike<number>,
+  weights?: ArrayLike<number>,
+): Confusion {
+  checkSameLength(targets, truths);
+  let [truePositives, falsePositives, trueNegatives, falseNegatives] = [0, 0, 0, 0];
+  for (let row = 0; row < targets.length; row++) {
+    const weight = weights ? weights[row] : 1;
+    const flagged = weight * truths[row];
+    if (targets[row] > 0) {
+      truePositives += flagged;
+      falseNegatives += weight - flagged;
+    } else {
+      falsePositives += flagged;
+      trueNegatives += weight - flagged;
+    }
+  }
+  return { truePositives, falsePositives, trueNegatives, falseNegatives };
+}
+
+function checkWeights(weights: Record<string, number>): void {
+  for (const [name, weight] of Object.entries(weights)) checkRange(name, weight, 0, 1e6);
+}
+
+/**
+ * The paper's fitness, with its weights as defaults: 0.2·sensitivity + 0.5·specificity +
+ * 0.3·(1 − length). Those score a one-gene rule that never fires above a perfect rule of eight.
+ */
+export function weightedRuleFitness({
+  sensitivity = 0.2,
+  specificity = 0.5,
+  brevity = 0.3,
+} = {}): FuzzyFitness {
+  checkWeights({ sensitivity, specificity, brevity });
+  return identified<FuzzyFitness>(
+    `weightedRuleFitness(${sensitivity}, ${specificity}, ${brevity})`,
+    (confusion, length) =>
+      sensitivity * detectionRate(confusion) +
+      specificity * (1 - falsePositiveRate(confusion)) +
+      brevity * (1 - length),
+  );
+}
+
+/**
+ * The fitness of Gong et al. (2005): 0.2·support + 0.8·confidence by default. Support is the share
+ * of all rows that the rule gets right, and confidence the share of those that it covers.
+ */
+export function supportConfidenceFitness({ support = 0.2, confidence = 0.8 } = {}): FuzzyFitness {
+  checkWeights({ support, confidence });
+  return identified<FuzzyFitness>(
+    `supportConfidenceFitness(${support}, ${confidence})`,
+    (counts) => {
+      const { truePositives, falsePositives, trueNegatives, falseNegatives } = counts;
+      const rows = truePositives + falsePositives + trueNegatives + falseNegatives;
+      return support * rate(truePositives, rows) + confidence * precision(counts);
+    },
+  );
+}
+
+/**
+ * (TP − FP) / (TP + FN), less `brevity` (default 0.01) for a rule of full length. When covering,
+ * this is the share of the loss within the rule's reach that it removes.
+ */
+export function netGainFitness({ brevity = 0.01 } = {}): FuzzyFitness {
+  checkWeights({ brevity });
+  return identified<FuzzyFitness>(
+    `netGainFitness(${brevity})`,
+    ({ truePositives, falsePositives, falseNegatives }, length) =>
+      rate(truePositives - falsePositives, truePositives + falseNegatives) - brevity * length,
+  );
+}

@@ -1,0 +1,176 @@
+import * as z from "zod/mini";
+import type { Dataset } from "../../data/dataset/dataset.js";
+import type { Detector } from "../../detector/detector.js";
+import { parseTrainerOptions } from "../../detector/training/options.js";
+import { runTraining } from "../../detector/training/run.js";
+import { defineTraining, type Training } from "../../detector/training/training.js";
+import type { Random } from "../../evolution/random/random.js";
+import { permutation } from "../../evolution/random/shuffle.js";
+import { type LearnerState, learnerSearch } from "../../evolution/stepwise.js";
+import { attackShare, classTotals } from "../../fitting/totals.js";
+import type { TrainingRows } from "../../fitting/training-rows.js";
+import { limits } from "../../internal/limits.js";
+import { integerSchema, numberSchema, positiveShareSchema } from "../../internal/schemas.js";
+import { sumOf } from "../../internal/vectors.js";
+import { Backpropagation } from "./backpropagation.js";
+import { fitDesign } from "./design.js";
+import { bindInputs } from "./layer.js";
+import { logLoss, logOddsOf } from "./log-odds.js";
+import { networkDetector } from "./network-detector.js";
+import { type LearnerOptions, learnerOptionsShape, learnerRows } from "./rows.js";
+
+/** Options of {@link trainNetwork}. */
+export interface NetworkOptions extends LearnerOptions {
+  /** The size of the hidden layer. Default 32. */
+  readonly units?: number;
+  /** Each draws as many rows as are distinct, but from 512 to 8,192. Default 40. */
+  readonly epochs?: number;
+  /** Adam's first step size, which falls in a straight line to 0. Default 0.02. */
+  readonly learningRate?: number;
+  /** Each update takes this times the step size off every weight, as a share. Default 0.01. */
+  readonly weightDecay?: number;
+}
+
+/** A network's parameters, with Adam's running means of their gradients and of those squared. */
+export interface NetworkFit {
+  readonly parameters: Float64Array;
+  readonly means: Float64Array;
+  readonly squares: Float64Array;
+  /** The mean loss over the last epoch. */
+  readonly loss: number;
+}
+
+const BATCH_ROWS = 64;
+const [FEWEST_BATCHES, MOST_BATCHES] = [8, 128];
+const [MEAN_DECAY, SQUARE_DECAY] = [0.9, 0.999];
+
+/** Update number `count`, from 1, of AdamW (Loshchilov and Hutter, 2019). It empties `gradient`. */
+function update(
+  fit: NetworkFit,
+  gradient: Float64Array,
+  count: number,
+  rate: number,
+  decay: number,
+) {
+  const { parameters, means, squares } = fit;
+  const size = (rate * Math.sqrt(1 - SQUARE_DECAY ** count)) / (1 - MEAN_DECAY ** count);
+  // The last parameter is the output's bias, which must stay free to say that attacks are rare.
+  for (let at = 0; at < parameters.length - 1; at++) parameters[at] *= 1 - rate * decay;
+  for (let at = 0; at < parameters.length; at++) {
+    const slope = gradient[at];
+    means[at] = MEAN_DECAY * means[at] + (1 - MEAN_DECAY) * slope;
+    squares[at] = SQUARE_DECAY * squares[at] + (1 - SQUARE_DECAY) * slope * slope;
+    parameters[at] -= (size * means[at]) / (Math.sqrt(squares[at]) + 1e-8);
+  }
+  gradient.fill(0);
+}
+
+/**
+ * Draws classes in proportion to the roots of their sizes, so that rare attacks are in most batches.
+ * `weightOf` undoes that, which leaves the loss as it was.
+ */
+function rowDrawer(rows: TrainingRows) {
+  const { weights, classes } = rows;
+  const roots = classTotals(rows).map(Math.sqrt);
+  let reach = 0;
+  const ends = weights.map((weight, row) => (reach += weight / roots[classes[row]]));
+  const total = sumOf(weights);
+  return {
+    weightOf: (row: number) => (roots[classes[row]] * reach) / total,
+    /** Evenly spaced along the rows' chances from a random start, then shuffled. */
+    draw(count: number, random: Random): Int32Array {
+      const drawn = new Int32Array(count);
+      const phase = random.next();
+      let row = 0;
+      for (const [index, place] of permutation(count, random).entries()) {
+        while (ends[row] < ((index + phase) / count) * reach) row++;
+        drawn[place] = row;
+      }
+      return drawn;
+    },
+  };
+}
+
+/** Makes the function that takes a fit through one epoch, counted from 0. */
+function epochRunner(
+  network: Backpropagation,
+  rows: TrainingRows,
+  { epochs, learningRate, weightDecay }: Record<"epochs" | "learningRate" | "weightDecay", number>,
+) {
+  const { draw, weightOf } = rowDrawer(rows);
+  const onePass = Math.ceil(rows.rowCount / BATCH_ROWS);
+  const batches = Math.min(Math.max(onePass, FEWEST_BATCHES), MOST_BATCHES);
+  return (before: NetworkFit, random: Random, epoch: number): NetworkFit => {
+    const parameters = before.parameters.slice();
+    const fit = {
+      parameters,
+      means: before.means.slice(),
+      squares: before.squares.slice(),
+      loss: 0,
+    };
+    const gradient = new Float64Array(network.size);
+    const drawn = draw(batches * BATCH_ROWS, random);
+    for (let batch = 0; batch < batches; batch++) {
+      for (const row of drawn.subarray(batch * BATCH_ROWS, (batch + 1) * BATCH_ROWS)) {
+        const weight = weightOf(row) / BATCH_ROWS;
+        const loss = network.addGradient(parameters, row, rows.labels[row], weight, gradient);
+        fit.loss += loss / batches;
+      }
+      const done = epoch * batches + batch;
+      const rate = learningRate * (1 - done / (epochs * batches));
+      update(fit, gradient, done + 1, rate, weightDecay);
+    }
+    return fit;
+  };
+}
+
+/** The training of {@link trainNetwork}. A step is an epoch. */
+export function networkTraining(
+  dataset: Dataset,
+  options: NetworkOptions = {},
+): Training<LearnerState<NetworkFit>, Detector> {
+  const shape = {
+    units: z._default(integerSchema(1, limits.hiddenUnits), 32),
+    epochs: z._default(integerSchema(1), 40),
+    learningRate: z._default(positiveShareSchema(), 0.02),
+    weightDecay: z._default(numberSchema(0, 1), 0.01),
+    ...learnerOptionsShape(),
+  };
+  const settings = parseTrainerOptions("trainNetwork", shape, options);
+  return defineTraining({
+    method: "network",
+    dataset,
+    settings,
+    search(data, preparation) {
+      const rows = learnerRows(data, settings.maxRows, preparation);
+      const design = fitDesign(rows);
+      const network = new Backpropagation(design, settings.units);
+      const inputs = bindInputs(rows.features, design.inputs);
+      const prior = attackShare(rows);
+      const logOdds = logOddsOf(prior);
+      return learnerSearch<NetworkFit, Detector>({
+        steps: settings.epochs,
+        first: (random) => ({
+          parameters: network.initial(logOdds, random),
+          means: new Float64Array(network.size),
+          squares: new Float64Array(network.size),
+          loss: prior * logLoss(logOdds, 1) + (1 - prior) * logLoss(logOdds, 0),
+        }),
+        next: epochRunner(network, rows, settings),
+        loss: ({ loss }) => loss,
+        finish: ({ parameters }) => networkDetector({ ...inputs, ...network.layers(parameters) }),
+      });
+    },
+  });
+}
+
+/**
+ * Trains a small neural network: one hidden layer of rectified units over the same inputs as
+ * `trainLogistic`. The score is the log-odds of an attack.
+ *
+ * @example
+ * const network = trainNetwork(train, { units: 64, seed: 1 });
+ */
+export function trainNetwork(dataset: Dataset, options: NetworkOptions = {}): Detector {
+  return runTraining(networkTraining(dataset, options), options);
+}

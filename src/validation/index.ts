@@ -1,2 +1,0 @@
-export { InputError } from "./errors.js";
-export { limits } from "./limits.js";
