@@ -14,6 +14,12 @@ export const numberSpellings = {
   gap: /^(?:[+-]?nan|n\/?a|null|\?|-|)$/i,
 };
 
+/** 1 or 0 for a text that spells a Boolean. A small `t` or `f` does not: Zeek's `history` has those. */
+export function parseBoolean(text: string): number | undefined {
+  if (text === "true" || text === "T" || text === "True" || text === "TRUE") return 1;
+  return text === "false" || text === "F" || text === "False" || text === "FALSE" ? 0 : undefined;
+}
+
 const ZERO = 48;
 const POINT = 46;
 
@@ -58,7 +64,7 @@ function spelledNumber(text: string): number | undefined {
 export function cellToNumber(cell: Cell): number | undefined {
   if (cell === null) return NaN;
   if (typeof cell !== "string") return Number(cell);
-  return cell === "true" || cell === "false" ? Number(cell === "true") : parseNumber(cell);
+  return parseNumber(cell) ?? parseBoolean(cell);
 }
 
 /** A cell as a category, or `null` if it is missing. */

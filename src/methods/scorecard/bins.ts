@@ -1,10 +1,10 @@
 // While rules evolve, a value is one byte: its bin. A condition's `value` is then a bin too.
 
+import { createRowSet, type RowSet } from "../../fitting/row-sets.js";
 import { chooseThresholds } from "../../fitting/thresholds.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
 import { countBelow, gather } from "../../internal/vectors.js";
 import { type Condition, type Formula, isNegated, isThreshold, mapConditions } from "./formula.js";
-import { createRowSet, type RowSet } from "./row-sets.js";
 
 /** The most bins of one feature. */
 export const MAX_BINS = 256;

@@ -1,5 +1,5 @@
+import type { RowSet } from "../../fitting/row-sets.js";
 import { type Condition, isNegated, isThreshold } from "./formula.js";
-import type { RowSet } from "./row-sets.js";
 
 /** The word for the 32 values from `first`. Predictions spend their time here, so it is unrolled. */
 function wordAbove(values: Float64Array, first: number, threshold: number): number {

@@ -7,6 +7,7 @@ import {
 import type { Detector } from "../../detector/detector.js";
 import { type ModelKind, parseModel } from "../../detector/loader.js";
 import { lowestOne } from "../../evolution/chromosomes/bits.js";
+import { createRowSet, type RowSet } from "../../fitting/row-sets.js";
 import { ColumnMarker } from "./column-marker.js";
 import { conditionsOf, formulaText, holds } from "./formula.js";
 import { scorecardGraph } from "./graph.js";
@@ -17,7 +18,7 @@ import {
   tenthsOf,
   type WeightedFormula,
 } from "./model.js";
-import { createRowSet, RowMatcher, type RowSet } from "./row-sets.js";
+import { RowMatcher } from "./row-sets.js";
 import { scorecardText } from "./text.js";
 
 /** One line of a scorecard. */

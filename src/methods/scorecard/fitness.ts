@@ -1,9 +1,10 @@
 // What a rule is worth: the fall in the loss that one Newton step on its points promises (the gain
 // of a leaf in gradient boosting), less a price for its length.
 
+import { listRows, type RowSet } from "../../fitting/row-sets.js";
 import { type BinnedRows, binnedRowsOf, MAX_BINS } from "./bins.js";
 import { type Condition, conditionsOf, type Formula } from "./formula.js";
-import { listRows, RowMatcher, type RowSet } from "./row-sets.js";
+import { RowMatcher } from "./row-sets.js";
 
 /** For each row, how the loss falls as it gets points, and how fast that slope flattens. */
 export interface Residuals {

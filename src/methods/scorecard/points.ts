@@ -1,12 +1,13 @@
 // Points are the coefficients of a softmax regression on the rules: an outcome's odds on a row are e
 // to the power of its points there. With two outcomes this is logistic regression.
 
+import { listRows } from "../../fitting/row-sets.js";
 import { binnedRowsOf } from "./bins.js";
 import type { Residuals } from "./fitness.js";
 import type { Formula } from "./formula.js";
 import { decodeRule, type RuleGenotype } from "./genotype.js";
 import type { Problem } from "./problem.js";
-import { listRows, RowMatcher } from "./row-sets.js";
+import { RowMatcher } from "./row-sets.js";
 
 /** Points for one outcome on the rows where a genotype's rule holds. Without one, this is a base. */
 export interface Term {

@@ -1,5 +1,6 @@
 // Makes a formula as short and as round as it can be while it holds on the same training rows.
 
+import { createRowSet, listRows, type RowSet } from "../../fitting/row-sets.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
 import { roundestBetween } from "../../internal/rounding.js";
 import { ColumnMarker } from "./column-marker.js";
@@ -11,7 +12,7 @@ import {
   join,
   mapConditions,
 } from "./formula.js";
-import { createRowSet, listRows, RowMatcher, type RowSet } from "./row-sets.js";
+import { RowMatcher } from "./row-sets.js";
 
 /** A simplified formula, and the rows where it holds. They are valid until the next call. */
 export interface Simplified {
