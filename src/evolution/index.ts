@@ -53,6 +53,12 @@ export {
   tournamentSelection,
   truncationSelection,
 } from "./selection.js";
+export {
+  type StepOutcome,
+  type StepwiseOptions,
+  type StepwiseState,
+  stepwiseSearch,
+} from "./stepwise.js";
 export { afterGenerations, afterStagnation, atTarget, type StopRule } from "./stop.js";
 export {
   evolutionStrategy,

@@ -33,3 +33,18 @@ export function checkInteger(name: string, value: number, low: number, high = In
     throw new InputError(`${name} must be a whole number, but is ${value}`);
   }
 }
+
+/** Throws unless `options` is an object with no key but the `known` ones: `z.strictObject` without zod. */
+export function checkOptions<Options extends object>(
+  subject: string,
+  options: Options,
+  known: readonly (keyof Options)[],
+): void {
+  if (typeof options !== "object" || !options || Array.isArray(options)) {
+    throw new InputError(`${subject} takes an object of options, but got ${showValue(options)}`);
+  }
+  for (const key in options) {
+    if (options[key] === undefined || known.includes(key)) continue;
+    throw new InputError(`${subject} has no option "${key}". Its options: ${known.join(", ")}`);
+  }
+}

@@ -7,7 +7,7 @@ import { parseTrainerOptions } from "../../detector/training/options.js";
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining } from "../../detector/training/training.js";
 import type { Random } from "../../evolution/random/random.js";
-import { learnerSearch } from "../../evolution/stepwise.js";
+import { stepwiseSearch } from "../../evolution/stepwise.js";
 import { attackShare } from "../../fitting/totals.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
 import { limits } from "../../internal/limits.js";
@@ -142,15 +142,16 @@ export function boostingTraining(dataset: Dataset, options: BoostingOptions = {}
         }
         return latest.residuals;
       }
-      return learnerSearch<readonly Tree[], Detector>({
-        steps: settings.rounds,
-        first: () => [],
-        next(trees, random) {
+      const scored = (fit: readonly Tree[]) => ({ fit, fitness: residualsAfter(fit).brierScore });
+      return stepwiseSearch<{ fit: readonly Tree[] }, Detector>({
+        goal: "minimize",
+        generations: settings.rounds,
+        start: () => scored([]),
+        step({ fit: trees }, random) {
           includeSample(builder, rows.weights, residualsAfter(trees), sampleSize, random);
-          return [...trees, builder.grow(random)];
+          return scored([...trees, builder.grow(random)]);
         },
-        loss: (trees) => residualsAfter(trees).brierScore,
-        finish: (trees) => treeDetector("boosting", compactTreeModel({ ...model, trees })),
+        finish: ({ fit: trees }) => treeDetector("boosting", compactTreeModel({ ...model, trees })),
       });
     },
   });

@@ -6,7 +6,7 @@ import type { Detector } from "../../detector/detector.js";
 import { parseTrainerOptions } from "../../detector/training/options.js";
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining, type Training } from "../../detector/training/training.js";
-import { type LearnerState, learnerSearch } from "../../evolution/stepwise.js";
+import { type StepwiseState, stepwiseSearch } from "../../evolution/stepwise.js";
 import { attackShare } from "../../fitting/totals.js";
 import { subsetRows, type TrainingRows } from "../../fitting/training-rows.js";
 import { limits } from "../../internal/limits.js";
@@ -35,7 +35,7 @@ export interface ForestOptions extends LearnerOptions {
 }
 
 /** A training in which each step adds a tree. */
-export type TreeTraining = Training<LearnerState<readonly Tree[]>, Detector>;
+export type TreeTraining = Training<StepwiseState<{ fit: readonly Tree[] }>, Detector>;
 
 const PROBE_ROWS = 128;
 
@@ -100,15 +100,17 @@ function votingTraining(
       const model = { features: rows.features, binnings: builder.binnings };
       const prior = attackShare(rows);
       const sample = isExtra ? () => rows.weights : bootstrapper(rows.weights);
-      return learnerSearch<readonly Tree[], Detector>({
-        steps: settings.trees,
-        first: () => [],
-        next(trees, random) {
+      const loss = probeLoss(rows, builder.binnings, prior);
+      const scored = (fit: readonly Tree[]) => ({ fit, fitness: loss(fit) });
+      return stepwiseSearch<{ fit: readonly Tree[] }, Detector>({
+        goal: "minimize",
+        generations: settings.trees,
+        start: () => scored([]),
+        step({ fit: trees }, random) {
           includeRows(builder, rows.labels, sample(random));
-          return [...trees, builder.grow(random)];
+          return scored([...trees, builder.grow(random)]);
         },
-        loss: probeLoss(rows, builder.binnings, prior),
-        finish: (trees) =>
+        finish: ({ fit: trees }) =>
           treeDetector(
             family,
             compactTreeModel({ ...model, trees, ...voteScale(trees.length, prior) }),

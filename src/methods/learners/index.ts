@@ -1,4 +1,3 @@
-export type { LearnerState } from "../../evolution/stepwise.js";
 export { type BoostingOptions, boostingTraining, trainBoosting } from "./boosting.js";
 export {
   extraTreesTraining,

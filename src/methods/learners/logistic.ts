@@ -4,7 +4,7 @@ import type { Detector } from "../../detector/detector.js";
 import { parseTrainerOptions } from "../../detector/training/options.js";
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining, type Training } from "../../detector/training/training.js";
-import { type LearnerState, learnerSearch } from "../../evolution/stepwise.js";
+import { type StepwiseState, stepwiseSearch } from "../../evolution/stepwise.js";
 import { attackShare } from "../../fitting/totals.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
 import { integerSchema, numberSchema } from "../../internal/schemas.js";
@@ -47,7 +47,7 @@ function penalisedLoss(design: Design, { weights, labels }: TrainingRows, l2: nu
 export function logisticTraining(
   dataset: Dataset,
   options: LogisticOptions = {},
-): Training<LearnerState<Descent>, Detector> {
+): Training<StepwiseState<{ fit: Descent }>, Detector> {
   const shape = {
     epochs: z._default(integerSchema(1), 100),
     l2: z._default(numberSchema(0), 1),
@@ -66,13 +66,14 @@ export function logisticTraining(
       const inputs = bindInputs(rows.features, design.inputs);
       const priorOnly = new Float64Array(design.inputs.length + 1);
       priorOnly[design.inputs.length] = logOddsOf(attackShare(rows));
-      return learnerSearch<Descent, Detector>({
-        steps: settings.epochs,
-        first: () => startDescent(objective, priorOnly),
-        next: (descent) => descend(objective, descent),
-        loss: ({ value }) => value,
-        isDone: ({ converged }) => converged,
-        finish: ({ point }) => logisticDetector({ ...inputs, output: weightedSum(point) }),
+      const scored = (fit: Descent) => ({ fit, fitness: fit.value });
+      return stepwiseSearch<{ fit: Descent }, Detector>({
+        goal: "minimize",
+        generations: settings.epochs,
+        start: () => scored(startDescent(objective, priorOnly)),
+        step: ({ fit }) => scored(descend(objective, fit)),
+        isDone: ({ fit }) => fit.converged,
+        finish: ({ fit }) => logisticDetector({ ...inputs, output: weightedSum(fit.point) }),
       });
     },
   });

@@ -6,7 +6,7 @@ import { runTraining } from "../../detector/training/run.js";
 import { defineTraining, type Training } from "../../detector/training/training.js";
 import type { Random } from "../../evolution/random/random.js";
 import { permutation } from "../../evolution/random/shuffle.js";
-import { type LearnerState, learnerSearch } from "../../evolution/stepwise.js";
+import { type StepwiseState, stepwiseSearch } from "../../evolution/stepwise.js";
 import { attackShare, classTotals } from "../../fitting/totals.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
 import { limits } from "../../internal/limits.js";
@@ -128,7 +128,7 @@ function epochRunner(
 export function networkTraining(
   dataset: Dataset,
   options: NetworkOptions = {},
-): Training<LearnerState<NetworkFit>, Detector> {
+): Training<StepwiseState<{ fit: NetworkFit }>, Detector> {
   const shape = {
     units: z._default(integerSchema(1, limits.hiddenUnits), 32),
     epochs: z._default(integerSchema(1), 40),
@@ -148,17 +148,20 @@ export function networkTraining(
       const inputs = bindInputs(rows.features, design.inputs);
       const prior = attackShare(rows);
       const logOdds = logOddsOf(prior);
-      return learnerSearch<NetworkFit, Detector>({
-        steps: settings.epochs,
-        first: (random) => ({
-          parameters: network.initial(logOdds, random),
-          means: new Float64Array(network.size),
-          squares: new Float64Array(network.size),
-          loss: prior * logLoss(logOdds, 1) + (1 - prior) * logLoss(logOdds, 0),
-        }),
-        next: epochRunner(network, rows, settings),
-        loss: ({ loss }) => loss,
-        finish: ({ parameters }) => networkDetector({ ...inputs, ...network.layers(parameters) }),
+      const runEpoch = epochRunner(network, rows, settings);
+      const scored = (fit: NetworkFit) => ({ fit, fitness: fit.loss });
+      return stepwiseSearch<{ fit: NetworkFit }, Detector>({
+        goal: "minimize",
+        generations: settings.epochs,
+        start: (random) =>
+          scored({
+            parameters: network.initial(logOdds, random),
+            means: new Float64Array(network.size),
+            squares: new Float64Array(network.size),
+            loss: prior * logLoss(logOdds, 1) + (1 - prior) * logLoss(logOdds, 0),
+          }),
+        step: ({ fit, generation }, random) => scored(runEpoch(fit, random, generation)),
+        finish: ({ fit }) => networkDetector({ ...inputs, ...network.layers(fit.parameters) }),
       });
     },
   });
