@@ -18,7 +18,8 @@ export function normalRowsNeeded(falsePositiveRate: number): number {
   return Math.ceil(1 / falsePositiveRate - 1e-9);
 }
 
-function allowedAlarms(normalRows: number, falsePositiveRate: number): number {
+/** How many of so many held-out normal rows may alarm. */
+export function allowedAlarms(normalRows: number, falsePositiveRate: number): number {
   const needed = normalRowsNeeded(falsePositiveRate);
   if (normalRows < needed) {
     throw new InputError(

@@ -84,7 +84,7 @@ describe("checkpoints", () => {
     expect(resumed(limitTraining(changed))).toThrow(/other data/);
     const damaged = { ...resume, state: { ...resume.state, generation: 6 } };
     expect(resumed(limitTraining(data), damaged)).toThrow(/damaged/);
-    expect(resumed(limitTraining(data), { ...resume, version: 2 })).toThrow(/newer/);
+    expect(resumed(limitTraining(data), { ...resume, version: 3 })).toThrow(/newer/);
   });
 
   test("trainings that run together resume together", () => {

@@ -9,10 +9,10 @@ import type { Fingerprint } from "./fingerprint.js";
 import type { Training } from "./training.js";
 
 const FORMAT = "evo-ids checkpoint";
-const VERSION = 1;
+const VERSION = 2;
 
 /** A training's state as JSON, with what it takes to refuse the wrong data or options. */
-export interface Checkpoint extends Fingerprint {
+export interface Checkpoint extends Omit<Fingerprint, "formerDefaults"> {
   readonly format: typeof FORMAT;
   readonly version: number;
   readonly state: Json;
@@ -27,10 +27,21 @@ export function saveCheckpoint<State extends SearchState>(
 ): Checkpoint {
   const json = toJson(state);
   const checksum = digest([canonicalText(json)]);
-  return { format: FORMAT, version: VERSION, ...training.fingerprint(), state: json, checksum };
+  const { method, data, options } = training.fingerprint();
+  return { format: FORMAT, version: VERSION, method, data, options, state: json, checksum };
 }
 
-function checkFingerprint(saved: Fingerprint, current: Fingerprint): void {
+/** Whether a version 1 checkpoint's option differs only because the option or its default changed. */
+function changedSinceVersion1(name: string, saved: Fingerprint, current: Fingerprint): boolean {
+  if (name.startsWith("falsePositiveRate")) return false;
+  const then = saved.options[name];
+  return then === undefined || then === current.formerDefaults?.[name];
+}
+
+const VERSION_1_DATA =
+  '. Since 0.1.0 wrote it, splits and the choice of features have changed. To get its rows back, list its columns under "features", and pass the same list to splitDataset as "groupBy"';
+
+function checkFingerprint(saved: Fingerprint, current: Fingerprint, isVersion1: boolean): void {
   if (saved.method !== current.method) {
     throw new InputError(
       `The checkpoint is of ${showValue(saved.method)}, not of ${current.method}`,
@@ -38,13 +49,16 @@ function checkFingerprint(saved: Fingerprint, current: Fingerprint): void {
   }
   for (const name of Object.keys({ ...saved.options, ...current.options })) {
     const [then, now] = [saved.options[name], current.options[name]];
-    if (then !== now) {
+    if (then !== now && !(isVersion1 && changedSinceVersion1(name, saved, current))) {
       throw new InputError(
         `The checkpoint was made with other options: ${name} was ${then ?? "not set"} and is ${now ?? "not set"}`,
       );
     }
   }
-  if (saved.data !== current.data) throw new InputError("The checkpoint was made with other data");
+  if (saved.data === current.data) return;
+  throw new InputError(
+    `The checkpoint was made with other data${isVersion1 ? VERSION_1_DATA : ""}`,
+  );
 }
 
 /** The state in a checkpoint. Throws if it is damaged, or is of another method, data or options. */
@@ -66,6 +80,7 @@ export function loadCheckpoint<State extends SearchState>(
   if (digest([canonicalText(saved.state as Json)]) !== saved.checksum) {
     throw new InputError("The checkpoint is damaged: its state does not match its checksum");
   }
-  checkFingerprint(saved, training.fingerprint());
-  return state as State;
+  const isVersion1 = saved.version === 1;
+  checkFingerprint(saved, training.fingerprint(), isVersion1);
+  return isVersion1 && training.migrate ? training.migrate(state as State) : (state as State);
 }

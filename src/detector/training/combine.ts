@@ -14,6 +14,14 @@ function jointState(members: readonly SearchState[]): JointState {
   return { ...jointProgress(members, members[0].bestFitness), members };
 }
 
+function byMember(options: Readonly<Record<string, string>>[]): Record<string, string> {
+  return Object.fromEntries(
+    options.flatMap((own, index) =>
+      Object.entries(own).map(([name, value]) => [`${name} of member ${index + 1}`, value]),
+    ),
+  );
+}
+
 /**
  * Steps several trainings together and ends in `anyOf` their detectors, so that a combination has
  * one progress report and one checkpoint.
@@ -38,15 +46,15 @@ export function anyOfTraining(...trainings: Training[]): Training<JointState, Co
     isDone: ({ members }) => members.every(isOver),
     finish: ({ members }) =>
       anyOf(...trainings.map((training, index) => training.finish(members[index]))),
+    migrate: ({ members }: JointState) =>
+      jointState(members.map((member, index) => trainings[index].migrate?.(member) ?? member)),
     fingerprint() {
       const prints = trainings.map((training) => training.fingerprint());
-      const options = prints.flatMap(({ options }, index) =>
-        Object.entries(options).map(([name, value]) => [`${name} of member ${index + 1}`, value]),
-      );
       return {
         method: `anyOf(${prints.map(({ method }) => method).join(", ")})`,
         data: prints.map(({ data }) => data).join(" "),
-        options: Object.fromEntries(options),
+        options: byMember(prints.map(({ options }) => options)),
+        formerDefaults: byMember(prints.map(({ formerDefaults = {} }) => formerDefaults)),
       };
     },
   };

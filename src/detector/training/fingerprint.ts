@@ -11,6 +11,8 @@ export interface Fingerprint {
   readonly data: string;
   /** Each option as text, or as a digest where that is long. */
   readonly options: Readonly<Record<string, string>>;
+  /** In the same form, the defaults of version 1 checkpoints that have since changed or gone. */
+  readonly formerDefaults?: Readonly<Record<string, string>>;
 }
 
 /** A digest of everything in a dataset that a trainer reads. */

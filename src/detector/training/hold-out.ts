@@ -9,7 +9,16 @@ import { groupDataset } from "../../data/dataset/split.js";
 import type { Random } from "../../evolution/random/random.js";
 import { holdOutRows } from "../../fitting/training-rows.js";
 import { InputError } from "../../internal/errors.js";
-import { normalRowsNeeded } from "../budget.js";
+import { allowedAlarms, normalRowsNeeded } from "../budget.js";
+
+/** A false-positive budget, with the normal rows that the threshold will be set on. */
+export interface Budget {
+  readonly rate: number;
+  /** A search that chooses among models by these rows weakens the promise that the rate holds. */
+  readonly heldOut: Dataset;
+  /** How many of those rows may alarm. */
+  readonly allowedAlarms: number;
+}
 
 const USUAL_SHARE = 0.2;
 const LARGEST_SHARE = 0.5;
@@ -42,7 +51,7 @@ export function holdOutNormals(
   dataset: Dataset,
   falsePositiveRate: number,
   random: Random,
-): { fit: Dataset; heldOut: Dataset } {
+): { fit: Dataset; budget: Budget } {
   const { rowCount, labels } = dataset;
   const needed = normalRowsNeeded(falsePositiveRate);
   const normals = rowsWhere(rowCount, (row) => labels[row] === 0);
@@ -61,5 +70,12 @@ export function holdOutNormals(
   for (const row of heldOut) isHeldOut[row] = 1;
   const narrow = withFeaturesOnly(dataset);
   const fit = rowsWhere(rowCount, (row) => isHeldOut[row] === 0);
-  return { fit: subsetDataset(narrow, fit), heldOut: subsetDataset(narrow, heldOut) };
+  return {
+    fit: subsetDataset(narrow, fit),
+    budget: {
+      rate: falsePositiveRate,
+      heldOut: subsetDataset(narrow, heldOut),
+      allowedAlarms: allowedAlarms(heldOut.length, falsePositiveRate),
+    },
+  };
 }

@@ -21,6 +21,10 @@ export function islandTraining<Genotype, Result>(
 ): IslandSearch<Genotype, Result> & Training<IslandsState<Genotype>, Result> {
   return {
     ...islandSearch(training, options),
+    migrate: (state: IslandsState<Genotype>) => ({
+      ...state,
+      islands: state.islands.map((island) => training.migrate?.(island) ?? island),
+    }),
     fingerprint() {
       const single = training.fingerprint();
       return {

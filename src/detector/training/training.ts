@@ -5,12 +5,19 @@ import { InputError } from "../../internal/errors.js";
 import { withFalsePositiveRate } from "../budget.js";
 import type { Detector } from "../detector.js";
 import { digestDataset, digestOptions, type Fingerprint } from "./fingerprint.js";
-import { holdOutNormals } from "./hold-out.js";
+import { type Budget, holdOutNormals } from "./hold-out.js";
 import type { TrainerSettings } from "./options.js";
+
+/** A search whose state has changed its form since version 1 of the checkpoint format. */
+export interface Migrating<State extends SearchState> {
+  /** Turns the state in a version 1 checkpoint into one that `step` and `finish` can take. */
+  migrate?(state: SearchState): State;
+}
 
 /** A search that ends in a detector, and knows its data and options so that it can be resumed. */
 export interface Training<State extends SearchState = SearchState, Result = Detector>
-  extends Search<State, Result> {
+  extends Search<State, Result>,
+    Migrating<State> {
   /** What a checkpoint must match to be resumed. */
   fingerprint(): Fingerprint;
 }
@@ -24,13 +31,15 @@ export interface TrainingDefinition<State extends SearchState, Result extends De
   readonly settings: TrainerSettings;
   /** Settings that only say when to end, and so may differ when a checkpoint is resumed. */
   readonly extendable?: readonly string[];
+  /** The defaults that version 1 checkpoints were made with, where they have since changed or gone. */
+  readonly formerDefaults?: object;
   /** Whether normal rows alone are enough. Default false. */
   readonly unsupervised?: boolean;
   /**
    * Makes the search, given the rows to fit on and a stream for its preparation. Its `start` is
-   * always given a stream, so it needs no seed of its own.
+   * always given a stream, so it needs no seed of its own. `budget` comes with a `falsePositiveRate`.
    */
-  search(fit: Dataset, random: Random): Search<State, Result>;
+  search(fit: Dataset, random: Random, budget?: Budget): Search<State, Result> & Migrating<State>;
 }
 
 function checkClasses(method: string, { labels }: Dataset, unsupervised: boolean): void {
@@ -54,11 +63,11 @@ export function defineTraining<State extends SearchState, Result extends Detecto
   checkClasses(method, dataset, unsupervised);
   const { seed, falsePositiveRate } = settings;
   const root = createRandom(seed);
-  const budget = falsePositiveRate !== undefined && {
-    rate: falsePositiveRate,
-    ...holdOutNormals(dataset, falsePositiveRate, root.fork("budget")),
-  };
-  const search = definition.search(budget ? budget.fit : dataset, root.fork("prepare"));
+  const { fit, budget } =
+    falsePositiveRate === undefined
+      ? { fit: dataset, budget: undefined }
+      : holdOutNormals(dataset, falsePositiveRate, root.fork("budget"));
+  const search = definition.search(fit, root.fork("prepare"), budget);
   let fingerprint: Fingerprint | undefined;
   return {
     ...search,
@@ -73,6 +82,7 @@ export function defineTraining<State extends SearchState, Result extends Detecto
         method,
         data: digestDataset(dataset),
         options: digestOptions(Object.fromEntries(fixed)),
+        formerDefaults: digestOptions(definition.formerDefaults ?? {}),
       };
       return fingerprint;
     },
