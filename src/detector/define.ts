@@ -1,6 +1,10 @@
-import { cellEncoder, columnReader, notANumber } from "../data/encoding/encode.js";
+import {
+  columnReader,
+  type RecordValue,
+  recordEncoder,
+  recordValue,
+} from "../data/encoding/encode.js";
 import type { Feature } from "../data/encoding/features.js";
-import { type DataRecord, readField } from "../data/table/cells.js";
 import type { Table } from "../data/table/table.js";
 import { InputError } from "../internal/errors.js";
 import { assembleDetector } from "./assemble.js";
@@ -28,8 +32,11 @@ export interface DetectorDefinition {
     readonly names: readonly string[];
     readonly index: RowFunction | BlockFunction;
   };
-  /** The grounds for one row's score. */
-  reasons?(row: Float64Array): readonly Reason[];
+  /**
+   * The grounds for one row's score. `row` holds fills and bounds, so quote `values`: the record's
+   * own value for each feature, or `null` where it is missing.
+   */
+  reasons?(row: Float64Array, values: readonly RecordValue[]): readonly Reason[];
   /** How the score is computed, in words. */
   describe?(): string;
   /** The same arithmetic as a graph, which makes the detector exportable. */
@@ -38,19 +45,6 @@ export interface DetectorDefinition {
   readonly kind?: string;
   /** The plain data that its {@link ModelKind} rebuilds it from. Saving needs this and `kind`. */
   readonly model?: unknown;
-}
-
-function recordEncoder(features: readonly Feature[]): (record: DataRecord) => Float64Array {
-  const encoders = features.map(cellEncoder);
-  const row = new Float64Array(features.length);
-  return (record) => {
-    for (let index = 0; index < features.length; index++) {
-      const cell = readField(record, features[index].name);
-      row[index] = encoders[index](cell);
-      if (Number.isNaN(row[index])) throw notANumber(features[index], cell, "the record");
-    }
-    return row;
-  };
 }
 
 function asRowFunction(compute: RowFunction | BlockFunction, width: number): RowFunction {
@@ -129,7 +123,13 @@ export function defineDetector(definition: DetectorDefinition): Detector {
           computeTable(category.index, features, table),
           (index) => category.names[index],
         )),
-    reasons: reasons && ((record) => reasons(encode(record))),
+    reasons:
+      reasons &&
+      ((record) =>
+        reasons(
+          encode(record),
+          features.map((feature) => recordValue(feature, record)),
+        )),
     describe: definition.describe,
     graph: definition.graph,
     save: kind !== undefined && model !== undefined ? () => model : undefined,

@@ -1,3 +1,4 @@
+export type { RecordValue } from "../data/encoding/encode.js";
 export { assembleDetector, type Scorer, withThreshold } from "./assemble.js";
 export { anyOfWithin, budgetThreshold, withFalsePositiveRate } from "./budget.js";
 export { allOf, allOfKind, anyOf, anyOfKind, type CombinedDetector } from "./combine.js";

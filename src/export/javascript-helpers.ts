@@ -1,5 +1,5 @@
 // The functions that an exported module calls. They do what data/cells.ts does for the library.
-import { numberSpellings } from "../data/table/cells.js";
+import { numberSpellings, wordValues } from "../data/table/cells.js";
 
 const cell = `/**
  * @param {unknown} value
@@ -31,11 +31,11 @@ function parseNumber(value, field) {
     checkCell(value, field);
     return Number(value);
   }
-  if (value === "true" || value === "false") return Number(value === "true");
   const text = value.trim();
   if (${numberSpellings.decimal}.test(text)) return Number(text);
-  if (${numberSpellings.infinity}.test(text)) return text[0] === "-" ? -Infinity : Infinity;
-  if (${numberSpellings.gap}.test(text)) return NaN;
+  const words = new Map([${[...wordValues()].map(([word, value]) => `["${word}", ${value}]`)}]);
+  const known = words.get(text) ?? words.get(text.toLowerCase());
+  if (known !== undefined) return known;
   throw new TypeError(
     \`Feature \${JSON.stringify(field)} is numeric, but the record has \${JSON.stringify(value)}\`,
   );

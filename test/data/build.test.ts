@@ -55,7 +55,7 @@ describe("a column's kind", () => {
 });
 
 describe("a column whose kind differs from training", () => {
-  const feature = categoricalFeature("x", ["http", "80", "02", "-"]);
+  const feature = categoricalFeature("x", ["http", "80", "02", "-", "2"]);
   const encode = (text: string, options = {}) => [
     ...encodeTable([feature], parseTable(text, options))[0],
   ];

@@ -1,5 +1,13 @@
 import { InputError, showValue } from "../../internal/errors.js";
-import { type Cell, cellToCategory, cellToNumber } from "../table/cells.js";
+import {
+  type Cell,
+  cellToCategory,
+  cellToNumber,
+  type DataRecord,
+  isMissing,
+  parseNumber,
+  readField,
+} from "../table/cells.js";
 import { cellAt, checkTable, getColumn, type Table } from "../table/table.js";
 import type { CategoricalFeature, Feature, NumericFeature } from "./features.js";
 
@@ -24,11 +32,26 @@ function encodeNumbers(feature: NumericFeature, values: Float64Array, target: Fl
   }
 }
 
+/**
+ * The category that stands for each value when a cell spells none exactly: the first with that value,
+ * so that `22.0` is `"22"` and `T` is `"true"`. Any gap, as NaN, is the category `null`.
+ */
+export function codesByValue({ categories }: CategoricalFeature): Map<number, number> {
+  const codes = new Map<number, number>();
+  categories.forEach((category, code) => {
+    const value = cellToNumber(category);
+    if (value === undefined || codes.has(value)) return;
+    if (category === null || !Number.isNaN(value)) codes.set(value, code);
+  });
+  return codes;
+}
+
 /** Encodes raw values of one feature. A word where a number belongs gives NaN. */
 export function cellEncoder(feature: Feature): (cell: Cell) => number {
   if (feature.kind === "categorical") {
     const codes = new Map(feature.categories.map((category, code) => [category, code]));
-    return (cell) => codes.get(cellToCategory(cell)) ?? -1;
+    const byValue: Map<number | undefined, number> = codesByValue(feature);
+    return (cell) => codes.get(cellToCategory(cell)) ?? byValue.get(cellToNumber(cell)) ?? -1;
   }
   return (cell) => {
     const value = typeof cell === "number" ? cell : cellToNumber(cell);
@@ -44,15 +67,43 @@ export function notANumber(feature: Feature, cell: Cell, place: string): InputEr
   );
 }
 
-/** Throws if numbers stand where training saw texts such as `"02"`, which they would not match. */
-function checkSpellings({ name, categories }: CategoricalFeature, values: Float64Array): void {
+/** A record's value for each feature, as a finite number. The array is reused. */
+export function recordEncoder(features: readonly Feature[]): (record: DataRecord) => Float64Array {
+  const encoders = features.map(cellEncoder);
+  const row = new Float64Array(features.length);
+  return (record) => {
+    for (let index = 0; index < features.length; index++) {
+      const cell = readField(record, features[index].name);
+      row[index] = encoders[index](cell);
+      if (Number.isNaN(row[index])) throw notANumber(features[index], cell, "the record");
+    }
+    return row;
+  };
+}
+
+/** A record's own value, before any fill or bound. It is `null` where it is missing. */
+export type RecordValue = number | string | null;
+
+/** What a record holds for a feature. A gap word that training saw as a category stays that category. */
+export function recordValue(feature: Feature, record: DataRecord): RecordValue {
+  const cell = readField(record, feature.name);
+  if (feature.kind !== "categorical") return isMissing(cell) ? null : Number(cellToNumber(cell));
+  const text = cellToCategory(cell);
+  return isMissing(cell) && !feature.categories.includes(text) ? null : text;
+}
+
+/** Throws if a number could be either of two categories, as 2 could be `"2"` or `"02"`. */
+function checkSpellings(feature: CategoricalFeature, values: Float64Array): void {
+  const { name, categories } = feature;
+  const encode = cellEncoder(feature);
   const spellings = new Map<number | undefined, string>();
   for (const category of categories) {
-    if (category === null) continue;
-    const number = cellToNumber(category);
-    if (number !== undefined && cellToCategory(number) !== category)
-      spellings.set(number, category);
+    const number = category === null ? undefined : parseNumber(category);
+    if (number !== undefined && encode(number) !== encode(category)) {
+      spellings.set(number, category as string);
+    }
   }
+  if (spellings.size === 0) return;
   const lost = spellings.get(values.find((value) => spellings.has(value)));
   if (lost === undefined || values.every(Number.isNaN)) return;
   throw new InputError(

@@ -1,4 +1,4 @@
-// The meaning of one raw value, shared by tables and `detect` so that they cannot disagree.
+// The meaning of one raw value, shared by tables, `detect` and the exports so that they cannot disagree.
 import { InputError, showValue } from "../../internal/errors.js";
 
 /** A raw value. `null`, NaN and `""` are missing; Booleans are `"true"` and `"false"`, or 1 and 0. */
@@ -7,17 +7,58 @@ export type Cell = number | string | boolean | bigint | null;
 /** One flow, connection or event, by field name. Fields that no feature names may hold anything. */
 export type DataRecord = object;
 
-/** How trimmed text spells a number. Exported JavaScript carries these same patterns. */
+/** The texts, trimmed and in lower case, that stand for a missing value. */
+export const gapWords = [
+  "",
+  "-",
+  "?",
+  "na",
+  "n/a",
+  "#n/a",
+  "nan",
+  "+nan",
+  "-nan",
+  "null",
+  "(empty)",
+];
+
+/** How trimmed text spells a number. */
 export const numberSpellings = {
   decimal: /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i,
-  infinity: /^[+-]?inf(?:inity)?$/i,
-  gap: /^(?:[+-]?nan|n\/?a|null|\?|-|)$/i,
+  gap: { test: (text: string) => gapWords.includes(text.toLowerCase()) },
 };
 
-/** 1 or 0 for a text that spells a Boolean. A small `t` or `f` does not: Zeek's `history` has those. */
+/** A small `t` or `f` is no Boolean: Zeek's `history` has those. */
+const booleanWords = { T: 1, F: 0, true: 1, false: 0 };
+
+/**
+ * Every word that has a value, with NaN for a gap. A text is trimmed and looked up as it is, then in
+ * lower case. Exported JavaScript and SQL carry this same table.
+ */
+export function wordValues(): Map<string, number> {
+  const infinities = ["inf", "infinity"].flatMap((word): [string, number][] => [
+    [word, Infinity],
+    [`+${word}`, Infinity],
+    [`-${word}`, -Infinity],
+  ]);
+  return new Map([
+    ...Object.entries(booleanWords),
+    ...infinities,
+    ...gapWords.map((word) => [word, NaN] as const),
+  ]);
+}
+
+const words = /* @__PURE__ */ wordValues();
+
+function wordValue(text: string): number | undefined {
+  const trimmed = text.trim();
+  return words.get(trimmed) ?? words.get(trimmed.toLowerCase());
+}
+
+/** 1 or 0 for a text that spells a Boolean. */
 export function parseBoolean(text: string): number | undefined {
-  if (text === "true" || text === "T" || text === "True" || text === "TRUE") return 1;
-  return text === "false" || text === "F" || text === "False" || text === "FALSE" ? 0 : undefined;
+  const value = wordValue(text);
+  return Number.isFinite(value) ? value : undefined;
 }
 
 const ZERO = 48;
@@ -53,11 +94,9 @@ export function parseNumber(text: string): number | undefined {
 }
 
 function spelledNumber(text: string): number | undefined {
-  const { decimal, infinity, gap } = numberSpellings;
-  const trimmed = text.trim();
-  if (decimal.test(trimmed)) return Number(trimmed);
-  if (infinity.test(trimmed)) return trimmed[0] === "-" ? -Infinity : Infinity;
-  return gap.test(trimmed) ? NaN : undefined;
+  if (numberSpellings.decimal.test(text.trim())) return Number(text);
+  const value = wordValue(text);
+  return Number.isFinite(value) ? undefined : value;
 }
 
 /** A cell as a number: NaN if it is missing, `undefined` if it is a word. */
@@ -65,6 +104,11 @@ export function cellToNumber(cell: Cell): number | undefined {
   if (cell === null) return NaN;
   if (typeof cell !== "string") return Number(cell);
   return parseNumber(cell) ?? parseBoolean(cell);
+}
+
+/** Whether a cell is `null`, NaN or one of the {@link gapWords}. */
+export function isMissing(cell: Cell): boolean {
+  return Number.isNaN(cellToNumber(cell));
 }
 
 /** A cell as a category, or `null` if it is missing. */

@@ -11,5 +11,5 @@ export {
   operationNode,
 } from "./expression.js";
 export { inputNode } from "./input-node.js";
-export { nameText } from "./text.js";
+export { nameText, valueText } from "./text.js";
 export { nodesInOrder } from "./walk.js";

@@ -1,3 +1,4 @@
+import type { RecordValue } from "../../data/encoding/encode.js";
 import type { Feature } from "../../data/encoding/features.js";
 import type { Input } from "../../data/encoding/inputs.js";
 import { toDigits } from "../../internal/rounding.js";
@@ -36,6 +37,12 @@ export function inputText(input: Input, features: readonly Feature[]): string {
 /** A number to a few significant digits, for text that is read and not run. */
 export function numberText(value: number, digits = 4): string {
   return String(toDigits(value, digits));
+}
+
+/** What a record holds, for an explanation: `bytes = 540`, `service = http` or `duration is missing`. */
+export function valueText(name: string, value: RecordValue): string {
+  if (value === null) return `${nameText(name)} is missing`;
+  return `${nameText(name)} = ${typeof value === "number" ? numberText(value, 6) : nameText(value)}`;
 }
 
 /** Text moved two spaces to the right. */

@@ -38,12 +38,12 @@ export function logisticDetector(model: LogisticModel): Detector {
     model,
     features,
     score: (row) => layer(row)[0],
-    reasons(row) {
+    reasons(row, values) {
       const points = new Float64Array(features.length);
       for (const [index, input] of inputs.entries()) {
         points[input.feature] += output.weights[index] * inputValue(input, row[input.feature]);
       }
-      return featureReasons(features, row, points, output.bias);
+      return featureReasons(features, values, points, output.bias);
     },
     describe: () => describeLogistic(model),
     graph: () => ({

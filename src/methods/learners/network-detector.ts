@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import type { RecordValue } from "../../data/encoding/encode.js";
 import { inputsFit, inputValue } from "../../data/encoding/inputs.js";
 import { defineDetector } from "../../detector/define.js";
 import type { Detector, Reason } from "../../detector/detector.js";
@@ -27,19 +28,20 @@ export interface NetworkModel extends ModelInputs {
 function networkReasons(
   { features, inputs, units, output }: NetworkModel,
   row: Float64Array,
+  values: readonly RecordValue[],
   sums: Float64Array,
 ): Reason[] {
   const points = new Float64Array(features.length);
-  const values = inputs.map((input) => inputValue(input, row[input.feature]));
+  const scaled = inputs.map((input) => inputValue(input, row[input.feature]));
   let baseline = output.bias;
   for (const [unit, { bias, weights }] of units.entries()) {
     if (sums[unit] <= 0) continue;
     baseline += output.weights[unit] * bias;
     for (const [index, { feature }] of inputs.entries()) {
-      points[feature] += output.weights[unit] * weights[index] * values[index];
+      points[feature] += output.weights[unit] * weights[index] * scaled[index];
     }
   }
-  return featureReasons(features, row, points, baseline);
+  return featureReasons(features, values, points, baseline);
 }
 
 function networkNode({ features, inputs, units, output }: NetworkModel): Expression {
@@ -63,7 +65,7 @@ export function networkDetector(model: NetworkModel): Detector {
         score += output.weights[unit] * Math.max(sums[unit], 0);
       return score;
     },
-    reasons: (row) => networkReasons(model, row, layer(row)),
+    reasons: (row, values) => networkReasons(model, row, values, layer(row)),
     describe: () =>
       `score = the log-odds from a neural network: ${inputs.length} inputs, ${units.length} hidden units`,
     graph: () => ({ score: networkNode(model) }),

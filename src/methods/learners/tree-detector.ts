@@ -1,3 +1,4 @@
+import type { RecordValue } from "../../data/encoding/encode.js";
 import type { Feature } from "../../data/encoding/features.js";
 import { BLOCK_ROWS, defineDetector } from "../../detector/define.js";
 import type { Detector, Reason } from "../../detector/detector.js";
@@ -27,7 +28,12 @@ export type TreeFamily = keyof typeof titles;
 const FEATURES_SHOWN = 8;
 
 /** Each step down a tree credits the split's feature with the change in output (Saabas, 2014). */
-function treeReasons(model: TreeModel, trees: readonly LinkedTree[], row: Float64Array): Reason[] {
+function treeReasons(
+  model: TreeModel,
+  trees: readonly LinkedTree[],
+  row: Float64Array,
+  values: readonly RecordValue[],
+): Reason[] {
   const columns = Array.from(row, (value) => Float64Array.of(value));
   const binned = binRows(model.binnings, columns, 1);
   const points = new Float64Array(row.length);
@@ -40,7 +46,7 @@ function treeReasons(model: TreeModel, trees: readonly LinkedTree[], row: Float6
       node = child;
     }
   }
-  return featureReasons(model.features, row, points, baseline);
+  return featureReasons(model.features, values, points, baseline);
 }
 
 function describeTrees(family: TreeFamily, { features, trees }: TreeModel): string {
@@ -112,7 +118,7 @@ export function treeDetector(family: TreeFamily, model: TreeModel): Detector {
         for (let row = 0; row < count; row++) result[row] = base + scale * result[row];
       },
     },
-    reasons: (row) => treeReasons(model, trees, row),
+    reasons: (row, values) => treeReasons(model, trees, row, values),
     describe: () => describeTrees(family, model),
     graph: () => ({ score: treesNode(model, trees) }),
   });
