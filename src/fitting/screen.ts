@@ -16,7 +16,10 @@ function binEdges({ features, columns }: TrainingRows, at: number): Float64Array
     return new Float64Array(count).map((_, code) => code);
   }
   const sample = spacedValues(values, Math.min(values.length, SURVEYED_ROWS)).sort();
-  const edges = spacedValues(sample, QUANTILES);
+  const edges = Float64Array.from(
+    { length: QUANTILES },
+    (_, at) => sample[Math.floor((at * sample.length) / QUANTILES)],
+  );
   edges[0] = leastOf(values);
   return edges;
 }

@@ -24,6 +24,9 @@ function issueText(issue: z.core.$ZodRawIssue): string {
       return boundText(issue, issue.inclusive ? "at least" : "more than", issue.minimum);
     case "too_big":
       return boundText(issue, issue.inclusive ? "at most" : "less than", issue.maximum);
+    case "invalid_union":
+      if (Array.isArray(issue.options)) return `expected one of ${showValues(issue.options)}`;
+      return "not of a form that is allowed";
     default:
       return "not of a form that is allowed";
   }
@@ -48,7 +51,10 @@ export function parseWith<Schema extends z.ZodMiniType>(
 ): z.output<Schema> {
   const result = attempt(schema, value);
   if (result.success) return result.data;
-  const { path, message, input, code } = result.error.issues[0];
+  const [issue] = result.error.issues;
+  const { path, message, code } = issue;
+  const discriminator = code === "invalid_union" ? issue.discriminator : undefined;
+  const input = discriminator ? Object(issue.input)[discriminator] : issue.input;
   const field = path.length > 0 ? `${path.map(String).join(".")}: ` : "";
   const found = code === "unrecognized_keys" ? "" : ` (found ${showValue(input)})`;
   throw new InputError(`${subject}: ${field}${message}${found}`);
@@ -83,33 +89,6 @@ export function listSchema<Item extends z.ZodMiniType>(item: Item, most: number)
   return z
     .array(item)
     .check(z.refine(({ length }) => length <= most, `expected at most ${most} items`));
-}
-
-type Variant<Shapes extends Record<string, z.core.$ZodShape>> = {
-  [Kind in keyof Shapes]: { kind: Kind } & z.output<z.ZodMiniObject<Shapes[Kind]>>;
-}[keyof Shapes];
-
-/**
- * An object whose `kind` says which other fields it has. Every model loader carries this, and zod's
- * unions and literals would add half a kilobyte to each.
- */
-export function variantSchema<Shapes extends Record<string, z.core.$ZodShape>>(shapes: Shapes) {
-  const schemas = new Map<unknown, z.ZodMiniType>();
-  for (const kind in shapes)
-    schemas.set(kind, z.strictObject({ kind: z.string(), ...shapes[kind] }));
-  return z
-    .custom<Variant<Shapes>>(
-      (value) => schemas.has(Object(value).kind),
-      `expected a kind of ${showValues([...schemas.keys()])}`,
-    )
-    .check((context) => {
-      const { data, error } = attempt(
-        schemas.get(context.value.kind) as z.ZodMiniType,
-        context.value,
-      );
-      if (error) context.issues.push(...(error.issues as z.core.$ZodRawIssue[]));
-      else context.value = data as Variant<Shapes>;
-    });
 }
 
 /** A number strictly between 0 and 1. */

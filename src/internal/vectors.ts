@@ -1,4 +1,5 @@
 // Plain loops over arrays of numbers. Sums run from first to last, which fixes how they round.
+import { mixWord } from "./digest.js";
 
 /** Fills `target` with `source` at the given rows. */
 export function gather<Target extends { [index: number]: number }>(
@@ -42,12 +43,21 @@ export function extremesOf(values: Float64Array): [least: number, most: number] 
   return [least, most];
 }
 
-/** `count` evenly spaced indices below `length`, from 0. They repeat if `count` is the greater. */
+/**
+ * A fixed stratified sample of the indices below `length`: one from each of `count` equal stretches,
+ * at a hashed offset, since a constant stride would miss whatever repeats with its period.
+ * They ascend, and repeat only if `count` is the greater.
+ */
 export function spacedIndices(length: number, count: number): Int32Array {
-  return new Int32Array(count).map((_, place) => Math.floor((place * length) / count));
+  return new Int32Array(count).map((_, place) => {
+    const start = Math.floor((place * length) / count);
+    const size = Math.floor(((place + 1) * length) / count) - start;
+    const hash = mixWord(mixWord(mixWord(0, place + 1), 0), 0) >>> 0;
+    return start + Math.floor((size * hash) / 2 ** 32);
+  });
 }
 
-/** `count` evenly spaced values, from the first. */
+/** The values at {@link spacedIndices}. */
 export function spacedValues(values: Float64Array, count: number): Float64Array {
   return gather(values, spacedIndices(values.length, count), new Float64Array(count));
 }

@@ -71,8 +71,8 @@ describe("a rule", () => {
       /features\.0\.fill: expected number/,
     ],
     [{ features: [{ ...numericFeature("bytes"), low: 2, high: 1 }] }, /low is above high/],
-    [{ features: [null] }, /features\.0: expected a kind of "numeric"/],
-    [{ inputs: [{ kind: "toString" }] }, /inputs\.0: expected a kind of "constant"/],
+    [{ features: [null] }, /features\.0: expected object/],
+    [{ inputs: [{ kind: "toString" }] }, /inputs\.0\.kind: expected one of "constant"/],
     [{ inputs: [{ kind: "constant", value: 1, feature: 0 }] }, /unrecognized key "feature"/],
   ])("is refused on loading with %j", (damage, message) => {
     const stored = { ...cgpDetector(model).toJSON(), model: { ...model, ...damage } };

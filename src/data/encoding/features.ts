@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { InputError, showValue } from "../../internal/errors.js";
 import { modelLimits } from "../../internal/limits.js";
-import { listSchema, numberSchema, variantSchema } from "../../internal/schemas.js";
+import { listSchema, numberSchema } from "../../internal/schemas.js";
 
 /** No encoded value is larger than this, so that sums and products of a few stay finite. */
 export const MAX_MAGNITUDE = 1e30;
@@ -93,11 +93,13 @@ export function featureSchema(): z.ZodMiniType<Feature> {
   const presence = z.custom<PresenceFeature["categories"]>(
     (list) => JSON.stringify(list) === '["present",null]',
   );
-  return variantSchema({
-    numeric: { name, fill: value, low: value, high: value },
-    categorical: { name, categories },
-    presence: { name, categories: presence },
-  }).check(z.refine((one) => one.kind !== "numeric" || one.low <= one.high, "low is above high"));
+  return z
+    .discriminatedUnion("kind", [
+      z.strictObject({ kind: z.literal("numeric"), name, fill: value, low: value, high: value }),
+      z.strictObject({ kind: z.literal("categorical"), name, categories }),
+      z.strictObject({ kind: z.literal("presence"), name, categories: presence }),
+    ])
+    .check(z.refine((one) => one.kind !== "numeric" || one.low <= one.high, "low is above high"));
 }
 
 /** The schema of a stored model's features. */

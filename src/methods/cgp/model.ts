@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { type Feature, featuresSchema } from "../../data/encoding/features.js";
 import { modelLimits } from "../../internal/limits.js";
-import { integerSchema, listSchema, numberSchema, variantSchema } from "../../internal/schemas.js";
+import { integerSchema, listSchema, numberSchema } from "../../internal/schemas.js";
 import { LARGEST } from "./functions/function.js";
 import type { CgpInput } from "./inputs.js";
 
@@ -26,13 +26,16 @@ function inputFits(input: CgpInput, features: readonly Feature[]): boolean {
 export function cgpModelSchema(): z.ZodMiniType<CgpModel> {
   const index = integerSchema(0);
   const value = numberSchema(-LARGEST, LARGEST);
-  const test = { feature: index, value, negated: z.boolean() };
-  const input = variantSchema({
-    constant: { value },
-    number: { feature: index },
-    above: test,
-    category: test,
-  });
+  const input = z.discriminatedUnion("kind", [
+    z.strictObject({ kind: z.literal("constant"), value }),
+    z.strictObject({ kind: z.literal("number"), feature: index }),
+    z.strictObject({
+      kind: z.literal(["above", "category"]),
+      feature: index,
+      value,
+      negated: z.boolean(),
+    }),
+  ]);
   const node = z.strictObject({ function: z.string(), operands: z.array(index) });
   return z
     .strictObject({
