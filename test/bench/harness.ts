@@ -12,6 +12,14 @@ export function timed<Result>(work: () => Result) {
   return { result, seconds: (performance.now() - start) / 1000 };
 }
 
+/** The processor time of some work, which other processes disturb less than they do the clock. */
+export function cpuSeconds(work: () => unknown) {
+  const start = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1e6;
+}
+
 export function medianSeconds(repeats: number, work: () => unknown) {
   return summarize(Array.from({ length: repeats }, () => timed(work).seconds)).median;
 }

@@ -1,6 +1,6 @@
 // npm run bench [-- FILE [SECTION…]], or npm run papers. Each file gets a fresh process, in which
 // "evo-ids" is the built package. It is plain Node: tsx detaches an ArrayBuffer, after which V8
-// checks for that at every use of a typed array.
+// checks for that at every use of a typed array. IDS_BUILD=require times the CommonJS build.
 import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { cpus } from "node:os";
@@ -8,6 +8,7 @@ import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 
 const files = [
+  "builds",
   "cgp",
   "ga",
   "misuse",
@@ -23,6 +24,11 @@ const files = [
 const papers = ["cgp", "stacking", "fuzzy", "misuse", "clustering"];
 const here = (name: string) => fileURLToPath(new URL(name, import.meta.url));
 const tsconfig = here("tsconfig.json");
+const commonJs = here("../../dist/cjs/index.js");
+const build =
+  process.env.IDS_BUILD === "require"
+    ? { alias: { "evo-ids": commonJs }, external: [commonJs] }
+    : {};
 
 const [asked, ...sections] = process.argv.slice(2);
 if (asked && asked !== "papers" && !files.includes(asked)) {
@@ -47,6 +53,7 @@ for (const [file, ...args] of jobs) {
     packages: "external",
     platform: "node",
     format: "esm",
+    ...build,
   });
   const { status } = spawnSync(process.execPath, [outfile, ...args], {
     stdio: "inherit",

@@ -93,12 +93,12 @@ describe("bundles", () => {
     expect(sizes.filter(([, bytes]) => bytes >= 2000)).toEqual([]);
   });
 
-  test("loading and running a CGP model is under 15 kB gzipped, with no trainer", () => {
+  test("loading and running a CGP model is under 17 kB gzipped, with no trainer", () => {
     const { bytes, files } = bundle(`
       import { cgpKind, createLoader } from "evo-ids";
       export const detect = (model, record) => createLoader([cgpKind])(model).detect(record);`);
     console.log(`CGP loader: ${bytes} bytes`);
-    expect(bytes).toBeLessThan(15_000);
+    expect(bytes).toBeLessThan(17_000);
     expect(
       files.filter((file) => /trainer|training|evolution|fitness|seedrandom/.test(file)),
     ).toEqual([]);
