@@ -14,7 +14,7 @@ import { numberText } from "./expression/text.js";
 export const MODEL_FORMAT = "evo-ids model";
 
 /** The version that models are saved with. */
-export const MODEL_VERSION = 1;
+export const MODEL_VERSION = 2;
 
 /** A model before any threshold, over raw records and tables. */
 export interface Scorer {
@@ -30,6 +30,8 @@ export interface Scorer {
   categoryOfRecord?(record: DataRecord): string | undefined;
   /** Each row's likeliest attack class. Give it whenever `categoryOfRecord` is given. */
   categoriesOfTable?(table: Table): (string | undefined)[];
+  /** The whole verdict under a threshold, where one pass gives the score and the class. */
+  detect?(record: DataRecord, threshold: number): Verdict;
   /** The grounds for one record's score. */
   reasons?(record: DataRecord): readonly Reason[];
   /** How the score is computed. A last line about the threshold is added. */
@@ -37,7 +39,7 @@ export interface Scorer {
   /** The same arithmetic as a graph, which makes the detector exportable. */
   graph?(): ModelGraph | undefined;
   /** The plain data that the loader for `kind` needs. Without it, saving throws. */
-  save?(): unknown;
+  save?(threshold: number): unknown;
 }
 
 // A registered symbol, so that the ES and CommonJS builds accept each other's detectors.
@@ -90,6 +92,7 @@ export function assembleDetector(scorer: Scorer, threshold = 0): Detector {
   checkNesting(depthOf(scorer));
 
   function detect(record: DataRecord): Verdict {
+    if (scorer.detect) return scorer.detect(record, threshold);
     const score = marginOf(scorer, threshold, record);
     const category = score > 0 ? scorer.categoryOfRecord?.(record) : undefined;
     return category === undefined
@@ -150,7 +153,7 @@ export function assembleDetector(scorer: Scorer, threshold = 0): Detector {
         version: MODEL_VERSION,
         kind: scorer.kind,
         threshold: threshold + 0,
-        model: toJson(scorer.save()),
+        model: toJson(scorer.save(threshold + 0)),
         ...(scorer.members && { members: scorer.members.map((member) => member.toJSON()) }),
       };
     },

@@ -71,7 +71,8 @@ function combine(
       // Points are moved into the text: they add up to a member's score, not to this one.
       return explanations.flatMap(({ attack, reasons }, index) =>
         attack || !alarmed
-          ? reasons.map(({ text, points }) => ({
+          ? reasons.map(({ text, points, ...rest }) => ({
+              ...rest,
               text: `${members[index].kind}: ${text}${points === undefined ? "" : ` (${points.toFixed(2)})`}`,
             }))
           : [],

@@ -10,6 +10,8 @@ export interface Verdict {
   readonly score: number;
   /** The attack's class, if it is an attack and the detector names classes. */
   readonly category?: string;
+  /** The id of the rule that raised the alarm, if the detector is a set of signatures. */
+  readonly rule?: string;
 }
 
 /** One ground for a verdict, such as a rule that fired or a feature that stood out. */
@@ -17,6 +19,8 @@ export interface Reason {
   readonly text: string;
   /** Its part of the score, where the score is a sum. */
   readonly points?: number;
+  /** The id of the rule, if this is one. */
+  readonly rule?: string;
 }
 
 /** A verdict with its grounds. */

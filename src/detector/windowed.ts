@@ -44,21 +44,27 @@ function lacksWindows(name: string): InputError {
  * @example
  * const detector = withWindows(trainScorecard(train), zeekWindows);
  */
-export function withWindows(detector: Detector, definition: WindowDefinition): WindowedDetector {
+export function withWindows<Kind extends Detector>(
+  detector: Kind,
+  definition: WindowDefinition,
+): Kind & WindowedDetector {
   const inner = scorerOf(detector);
   const windows = parseWindows(definition, "withWindows");
   checkWindowFeatures(detector, windows);
   const needed = detector.features.filter(isWindowFeature);
   const spans = windows.windows.map(windowName).join(", ");
+  const { detect } = inner;
+  function checked(record: DataRecord): DataRecord {
+    for (const name of needed) if (!(name in Object(record))) throw lacksWindows(name);
+    return record;
+  }
   const windowed = assembleDetector(
     {
       ...inner,
       kind: KIND,
       members: [withThreshold(detector, 0)],
-      scoreRecord(record: DataRecord) {
-        for (const name of needed) if (!(name in Object(record))) throw lacksWindows(name);
-        return inner.scoreRecord(record);
-      },
+      scoreRecord: (record) => inner.scoreRecord(checked(record)),
+      detect: detect && ((record, threshold) => detect(checked(record), threshold)),
       scoreTable(table) {
         for (const name of needed) if (!table.columnNames.includes(name)) throw lacksWindows(name);
         return inner.scoreTable(table);
@@ -69,12 +75,12 @@ export function withWindows(detector: Detector, definition: WindowDefinition): W
     },
     detector.threshold,
   );
-  return { ...windowed, windows };
+  return { ...detector, ...windowed, windows };
 }
 
 function definitionsIn(detector: Detector): WindowDefinition[] {
   const { kind, save, members = [] } = scorerOf(detector);
-  const own = kind === KIND ? [save?.() as WindowDefinition] : [];
+  const own = kind === KIND ? [save?.(0) as WindowDefinition] : [];
   return [...own, ...members.flatMap(definitionsIn)];
 }
 

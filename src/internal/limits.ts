@@ -31,7 +31,15 @@ const otherLimits = {
   pcaColumns: 2_000,
   /** Clusters of one partition. */
   clusters: 1_000,
-  /** Rules in one scorecard. */
+  /** Rules in one signature set or scorecard. */
+  rules: 10_000,
+  /** Thresholds and listed values in one set of rules. */
+  conditions: 1_000_000,
+  /** Levels of `and`, `or` and `not` in one rule. */
+  formulaDepth: 64,
+  /** Characters in one text of rules. */
+  ruleText: 50_000_000,
+  /** Rules in one scorecard that is trained. */
   scorecardRules: 1_000,
   /** Conditions in one fuzzy rule, or in one rule of a scorecard that is trained. */
   ruleConditions: 32,

@@ -2,9 +2,12 @@ import { allOfKind, anyOfKind } from "../detector/combine.js";
 import type { Detector } from "../detector/detector.js";
 import { createLoader, type ModelKind } from "../detector/loader.js";
 import { windowedKind } from "../detector/windowed.js";
+import { exceptionsKind, signaturesKind } from "../rules/detector.js";
+import type { Rule } from "../rules/rule-set.js";
 import { type CgpLoadOptions, cgpKindWith } from "./cgp/detector.js";
 import { clustersKind } from "./clusters/detector.js";
 import { fuzzyRulesKind } from "./fuzzy/detector.js";
+import type { FuzzyRule } from "./fuzzy/index.js";
 import { logisticKind } from "./learners/logistic-detector.js";
 import { networkKind } from "./learners/network-detector.js";
 import { boostingKind, extraTreesKind, forestKind } from "./learners/tree-detector.js";
@@ -20,6 +23,12 @@ export interface LoadOptions extends CgpLoadOptions {
   readonly kinds?: readonly ModelKind[];
 }
 
+/** A detector of any kind. `ruleSetOf` narrows it to a signature set or a scorecard. */
+export interface LoadedDetector extends Detector {
+  /** Its rules, if it is made of rules. */
+  readonly rules?: readonly (Rule | (FuzzyRule & Partial<Rule>))[];
+}
+
 /**
  * Loads a stored model of any of the library's kinds. A damaged or newer one gets an error that
  * says so. For a smaller bundle, name just the kinds that you use with `createLoader`.
@@ -30,12 +39,14 @@ export interface LoadOptions extends CgpLoadOptions {
 export function loadDetector(
   stored: unknown,
   { kinds = [], functions }: LoadOptions = {},
-): Detector {
+): LoadedDetector {
   return createLoader([
     ...kinds,
     anyOfKind,
     allOfKind,
     windowedKind,
+    exceptionsKind,
+    signaturesKind,
     clustersKind,
     noveltyKind,
     cgpKindWith({ functions }),

@@ -1,8 +1,9 @@
 import { cellEncoder, notANumber } from "../../data/encoding/encode.js";
 import type { Feature } from "../../data/encoding/features.js";
 import { type DataRecord, readField } from "../../data/table/cells.js";
-import type { Expression, Operator } from "./expression.js";
-import { nodesInOrder, operandsOf } from "./walk.js";
+import { recordMatcher } from "../../rules/match-record.js";
+import { constantNode, type Expression, type Operator } from "./expression.js";
+import { nodesInOrder, operandsOf, rewriteNodes } from "./walk.js";
 
 function operate(operator: Operator, [a, b, c]: number[]): number {
   switch (operator) {
@@ -66,7 +67,13 @@ export function evaluateNodes(
  * for checking one; it throws if any node is not finite, as some SQL engines would.
  */
 export function evaluateExpression(expression: Expression, record: DataRecord): number {
-  return evaluateNodes(nodesInOrder([expression]), (feature) => {
+  const [settled] = rewriteNodes([expression], (node) => {
+    if (node.kind !== "formula") return node;
+    const matcher = recordMatcher([node.formula]);
+    matcher.read(record);
+    return constantNode(Number(matcher.next(0) === 0));
+  });
+  return evaluateNodes(nodesInOrder([settled]), (feature) => {
     const cell = readField(record, feature.name);
     const encoded = cellEncoder(feature)(cell);
     if (Number.isNaN(encoded)) throw notANumber(feature, cell, "the record");

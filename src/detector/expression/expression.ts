@@ -7,6 +7,7 @@ import type {
   NumericFeature,
   PresenceFeature,
 } from "../../data/encoding/features.js";
+import type { Formula } from "../../rules/formula.js";
 
 /** Operations that IEEE 754 fixes to the last bit. Comparisons and logic give 1 or 0; above 0 is true. */
 export type ExactOperator =
@@ -45,6 +46,8 @@ export type Expression =
       readonly feature: CategoricalFeature | PresenceFeature;
       readonly category: number;
     }
+  /** 1 where a rule's formula holds for the raw fields, else 0. */
+  | { readonly kind: "formula"; readonly formula: Formula }
   | {
       readonly kind: "operation";
       readonly operator: Operator;
@@ -73,6 +76,11 @@ export function featureNode(feature: Feature, category = 0): Expression {
   return feature.kind === "numeric"
     ? { kind: "feature", feature }
     : { kind: "category", feature, category };
+}
+
+/** Whether a rule's formula holds. */
+export function formulaNode(formula: Formula): Expression {
+  return { kind: "formula", formula };
 }
 
 /**

@@ -1,9 +1,5 @@
 // What a rule tests: conditions in the data's own units, joined by "and" and "or".
 
-import type { Feature } from "../../data/encoding/features.js";
-import { type Expression, foldNodes } from "../../detector/expression/expression.js";
-import { type CgpInput, cgpInputNode, cgpInputText } from "../cgp/inputs.js";
-
 /** A test of one feature: `>` or `<=` a threshold, or `=` or `!=` the category of that index. */
 export interface Condition {
   /** An index into the model's features. */
@@ -65,35 +61,4 @@ export function holds(formula: Formula, row: Float64Array): boolean {
   const value = row[formula.feature];
   const passes = isThreshold(formula) ? value > formula.value : value === formula.value;
   return passes !== isNegated(formula);
-}
-
-/** A condition as the CGP input that tests the same, so that the two print and export alike. */
-function asCgpInput(condition: Condition): CgpInput {
-  const { feature, value } = condition;
-  return {
-    kind: isThreshold(condition) ? "above" : "category",
-    feature,
-    value,
-    negated: isNegated(condition),
-  };
-}
-
-/** A formula as an analyst reads it. Thresholds are exact. */
-export function formulaText(formula: Formula, features: readonly Feature[]): string {
-  if ("gate" in formula) {
-    const texts = formula.parts.map((part) =>
-      "gate" in part ? `(${formulaText(part, features)})` : formulaText(part, features),
-    );
-    return texts.join(` ${formula.gate} `);
-  }
-  return cgpInputText(asCgpInput(formula), features);
-}
-
-/** A formula as a graph that is 1 where it holds, and 0 elsewhere. */
-export function formulaNode(formula: Formula, features: readonly Feature[]): Expression {
-  if ("gate" in formula) {
-    const parts = formula.parts.map((part) => formulaNode(part, features));
-    return foldNodes(formula.gate, parts);
-  }
-  return cgpInputNode(asCgpInput(formula), features);
 }

@@ -1,8 +1,5 @@
-import * as z from "zod/mini";
-import { type Feature, featuresSchema } from "../../data/encoding/features.js";
-import { limits } from "../../internal/limits.js";
-import { integerSchema, numberSchema } from "../../internal/schemas.js";
-import { type Condition, conditionsOf, type Formula, isThreshold } from "./formula.js";
+import type { Feature } from "../../data/encoding/features.js";
+import { type Condition, conditionsOf, type Formula } from "./formula.js";
 
 /** A rule as a model stores it. */
 export interface WeightedFormula {
@@ -38,43 +35,4 @@ export function tenthsOf(points: number): number {
 export function allConditions(model: ScorecardModel): Condition[] {
   const rules = [model, ...model.classes].flatMap((card) => card.rules);
   return rules.flatMap(({ formula }) => conditionsOf(formula));
-}
-
-function conditionsFit(model: ScorecardModel): boolean {
-  return allConditions(model).every((condition) => {
-    const feature = model.features[condition.feature];
-    if (!feature) return false;
-    if (feature.kind === "numeric") return isThreshold(condition);
-    return !isThreshold(condition) && feature.categories[condition.value] !== undefined;
-  });
-}
-
-/** The schema of a stored {@link ScorecardModel}. */
-export function scorecardSchema(): z.ZodMiniType<ScorecardModel> {
-  const condition = z.strictObject({
-    feature: integerSchema(0),
-    test: z.enum([">", "<=", "=", "!="]),
-    value: z.number(),
-  });
-  const junction = z.strictObject({
-    gate: z.enum(["and", "or"]),
-    parts: z.array(z.lazy(() => formula)).check(z.minLength(2)),
-  });
-  const formula: z.ZodMiniType<Formula> = z.union([condition, junction]);
-  const points = numberSchema(-1e6, 1e6).check(
-    z.refine((value) => tenthsOf(value) / 10 === value, "expected one decimal place at most"),
-  );
-  const rule = z.strictObject({
-    formula,
-    points,
-    support: integerSchema(0),
-    precision: numberSchema(0, 1),
-  });
-  const card = { base: points, rules: z.array(rule).check(z.maxLength(limits.scorecardRules)) };
-  const classes = z
-    .array(z.strictObject({ name: z.string(), ...card }))
-    .check(z.maxLength(limits.classes));
-  return z
-    .strictObject({ features: featuresSchema(), ...card, classes })
-    .check(z.refine(conditionsFit, "a condition does not fit its feature"));
 }

@@ -1,0 +1,20 @@
+export {
+  exceptionsKind,
+  parseRules,
+  printRules,
+  type RulesDetector,
+  ruleSetOf,
+  rulesDetector,
+  type ScorecardRule,
+  signaturesKind,
+  withExceptions,
+} from "./detector.js";
+export {
+  type Condition,
+  type Formula,
+  formulaSize,
+  type Junction,
+  type Literal,
+} from "./formula.js";
+export { measureRules } from "./measure.js";
+export type { ClassCard, Rule, RuleDraft, RuleMeasures, RuleSet, UsualShare } from "./rule-set.js";
