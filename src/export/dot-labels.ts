@@ -1,6 +1,8 @@
 // What each box of a drawing says.
+
 import type { Expression, Operator } from "../detector/expression/expression.js";
 import { categoryText, escapeControls, nameText, numberText } from "../detector/expression/text.js";
+import { formulaText } from "../rules/print.js";
 
 const SYMBOLS: Partial<Record<Operator, string>> = {
   add: "+",
@@ -61,6 +63,7 @@ export function attributesOf(node: Expression, inputs: readonly Expression[]): s
   if (node.kind === "labelled") return `label=${quoteLabel(node.label)}`;
   if (node.kind === "operation") return `label=${quoteLabel(operationText(node.operator, inputs))}`;
   if (node.kind === "constant") return `label=${quoteLabel(numberText(node.value))}, shape=plain`;
+  if (node.kind === "formula") return `label=${quoteLabel(formulaText(node.formula))}`;
   const test = node.kind === "category" ? ` = ${categoryText(node.feature, node.category)}` : "";
   return `label=${quoteLabel(nameText(node.feature.name) + test)}, shape=ellipse`;
 }

@@ -96,6 +96,7 @@ export function toSteps(roots: readonly Expression[]): Step[] {
     const operands = operandsOf(node).map(stepOf);
     if (node.kind === "constant") steps.set(node, constant(node.value));
     else if (node.kind === "feature") steps.set(node, encodeNumber(node.feature));
+    else if (node.kind === "formula") throw new Error(`The rule ${node.rule} has no steps`);
     else if (node.kind === "category") steps.set(node, testCategory(node));
     else steps.set(node, node.kind === "labelled" ? operands[0] : operate(node.operator, operands));
   }

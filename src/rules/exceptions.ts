@@ -3,8 +3,13 @@ import { MAX_MAGNITUDE } from "../data/encoding/features.js";
 import type { DataRecord } from "../data/table/cells.js";
 import { assembleDetector, scorerOf, withThreshold } from "../detector/assemble.js";
 import type { Detector } from "../detector/detector.js";
-import { formulaNode, labelledNode, operationNode } from "../detector/expression/expression.js";
-import { fieldsOf, join } from "./formula.js";
+import {
+  foldNodes,
+  formulaNode,
+  labelledNode,
+  operationNode,
+} from "../detector/expression/expression.js";
+import { fieldsOf } from "./formula.js";
 import { recordMatcher } from "./match-record.js";
 import { ruleSetText } from "./print.js";
 import type { Rule } from "./rule-set.js";
@@ -58,7 +63,7 @@ export function silenced(detector: Detector, rules: readonly Rule[]): Detector {
       graph() {
         const graph = inner.graph?.();
         if (!graph) return undefined;
-        const allowed = formulaNode(join("or", formulas));
+        const allowed = foldNodes("or", rules.map(formulaNode));
         const score = operationNode("choose", allowed, ALLOWED_SCORE, graph.score);
         return { ...graph, score: labelledNode("unless allowed", [graph.score, allowed], score) };
       },

@@ -40,8 +40,8 @@ function tenthsOfTable({ base, rules }: Card, table: Table): Float64Array {
 }
 
 function tenthsNode({ base, rules }: Card): Expression {
-  const terms = rules.map(({ formula, points = 0 }) => {
-    const holds = formulaNode(formula);
+  const terms = rules.map(({ id, formula, points = 0 }) => {
+    const holds = formulaNode({ id, formula });
     const tenths = operationNode("choose", holds, tenthsOf(points), 0);
     return labelledNode(`${pointsText(points)} points`, [holds], tenths);
   });

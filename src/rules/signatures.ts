@@ -37,10 +37,7 @@ export function firstMatches(rules: readonly Rule[], table: Table): Int32Array {
 }
 
 function signaturesGraph(ranked: readonly Rule[]): ModelGraph {
-  const tests = ranked.map(({ id, formula }) => {
-    const holds = formulaNode(formula);
-    return labelledNode(id, [holds], holds);
-  });
+  const tests = ranked.map(formulaNode);
   const firstOf = (values: readonly number[], otherwise: number) =>
     tests.reduceRight(
       (later, test, index) => operationNode("choose", test, values[index], later),

@@ -47,7 +47,7 @@ export type Expression =
       readonly category: number;
     }
   /** 1 where a rule's formula holds for the raw fields, else 0. */
-  | { readonly kind: "formula"; readonly formula: Formula }
+  | { readonly kind: "formula"; readonly formula: Formula; readonly rule: string }
   | {
       readonly kind: "operation";
       readonly operator: Operator;
@@ -79,8 +79,8 @@ export function featureNode(feature: Feature, category = 0): Expression {
 }
 
 /** Whether a rule's formula holds. */
-export function formulaNode(formula: Formula): Expression {
-  return { kind: "formula", formula };
+export function formulaNode({ id, formula }: { id: string; formula: Formula }): Expression {
+  return { kind: "formula", formula, rule: id };
 }
 
 /**
