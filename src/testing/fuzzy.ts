@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import type { FuzzyChromosome, FuzzyVocabulary } from "../methods/fuzzy/genotype.js";
+import type { FuzzyChromosome, FuzzyVocabulary } from "../methods/fuzzy/chromosome.js";
 
 /** Rule chromosomes of `genes` genes over a vocabulary. They shrink towards one plain condition. */
 export function fuzzyChromosomeArbitrary(

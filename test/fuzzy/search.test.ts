@@ -15,13 +15,13 @@ import { checkCrossoverLaws, checkMutationLaws, fuzzyChromosomeArbitrary } from 
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { classCosts } from "../../src/detector/metrics/classes.js";
-import { ruleConfusions } from "../../src/methods/fuzzy/confusions.js";
-import { drawDuels } from "../../src/methods/fuzzy/draws.js";
-import { duelsOf, enter, gainsByWeight, lossOf } from "../../src/methods/fuzzy/duels.js";
-import { ruleKey, shorterChromosomes } from "../../src/methods/fuzzy/genotype.js";
-import { drawJudge } from "../../src/methods/fuzzy/judge.js";
+import { sumOf } from "../../src/internal/vectors.js";
+import { geneCuts, sampledConfusion, sampleLoss } from "../../src/methods/fuzzy/alpha-cuts.js";
+import { ruleConfusions } from "../../src/methods/fuzzy/best-rules.js";
+import { ruleKey, shorterChromosomes } from "../../src/methods/fuzzy/chromosome.js";
+import { gainsByWeight, lossTerms, strengthsOf, termLosses } from "../../src/methods/fuzzy/loss.js";
 import { WRONG_NAME_COST } from "../../src/methods/fuzzy/rows.js";
-import { clausesOf, conditionText } from "../../src/methods/fuzzy/rules.js";
+import { clausesOf, fuzzyConditionText } from "../../src/methods/fuzzy/rules.js";
 import { plainTruth, smallProblem, traffic } from "./support.js";
 
 const problem = smallProblem();
@@ -71,7 +71,7 @@ describe("the rule chromosome", () => {
   test("dropping a condition leaves the others in their clauses", () => {
     const gene = (word: number, or = false) => ({ word, or, negated: false, active: true });
     const clauses = (chromosome: FuzzyChromosome) =>
-      clausesOf(decode(chromosome)).map((clause) => clause.map(conditionText));
+      clausesOf(decode(chromosome)).map((clause) => clause.map(fuzzyConditionText));
     const whole = [gene(0), gene(1, true), gene(2)];
     const [[a], [b, c]] = clauses(whole);
     expect(shorterChromosomes(whole).map(clauses)).toEqual([[[b, c]], [[a], [c]], [[a], [b]]]);
@@ -114,40 +114,41 @@ describe("fitness", () => {
 });
 
 describe("the loss of a rule base", () => {
-  const duels = duelsOf(rows, classCosts(rows.classNames, undefined, WRONG_NAME_COST));
+  const terms = lossTerms(rows, classCosts(rows.classNames, undefined, WRONG_NAME_COST));
+  const lossOf = (strengths) => sumOf(termLosses(terms, strengths));
   const random = createRandom(1);
   const others = [0, 1, 2].map((category) => ({
     category,
     weight: 0.3 + 0.2 * category,
     truths: problem.truths(decode(randomFuzzyChromosome(vocabulary, 4)(random))),
   }));
-  const standings = enter(duels, others);
+  const strengths = strengthsOf(terms, others);
 
   test("is 1 without rules, and 0 with perfect ones", () => {
-    expect(lossOf(duels, enter(duels, []))).toBeCloseTo(1);
+    expect(lossOf(strengthsOf(terms, []))).toBeCloseTo(1);
     const perfect = rows.classNames.map((_, category) => ({
       category,
       weight: 1,
       truths: Float64Array.from(rows.classes, (actual) => +(actual === category)),
     }));
-    expect(lossOf(duels, enter(duels, perfect))).toBe(0);
+    expect(lossOf(strengthsOf(terms, perfect))).toBe(0);
   });
 
-  test.each([0, 1])("falls by a rule's gain, which draws estimate (class %i)", (category) => {
+  test.each([0, 1])("falls by a rule's gain, which a sample estimates (class %i)", (category) => {
     const weight = 0.8;
-    const draws = drawDuels(duels, standings, { category, weight }, random);
-    const judge = drawJudge(problem, draws);
+    const sample = sampleLoss(terms, strengths, { category, weight }, random);
+    const confusionOf = sampledConfusion(sample, geneCuts(problem, sample));
     fc.assert(
       fc.property(genotypes, (chromosome) => {
         const rule = { category, weight, truths: problem.truths(decode(chromosome)) };
-        const gain = lossOf(duels, standings) - lossOf(duels, enter(duels, [rule], standings));
-        expect(gainsByWeight(duels, standings, rule, Float64Array.of(0.4, weight))[1]).toBeCloseTo(
+        const gain = lossOf(strengths) - lossOf(strengthsOf(terms, [rule], strengths));
+        expect(gainsByWeight(terms, strengths, rule, Float64Array.of(0.4, weight))[1]).toBeCloseTo(
           gain,
           9,
         );
-        const { truePositives, falsePositives } = judge.confusion(chromosome);
+        const { truePositives, falsePositives } = confusionOf(chromosome);
         const error = Math.abs(truePositives - falsePositives - gain);
-        expect(error).toBeLessThan(0.015 * draws.gain + 0.003 * draws.loss);
+        expect(error).toBeLessThan(0.015 * sample.removable + 0.003 * sample.addable);
       }),
     );
   });

@@ -1,155 +1,206 @@
-// Builds a rule base one rule at a time. Each is evolved on what the others get wrong, and once all
-// places are taken, each rule in turn must defend its own.
+// Iterative rule learning with backfitting. The rule base has a fixed number of places. Each step
+// empties one, evolves a rule on the loss that the others leave, and keeps the better of the old rule
+// and the new. The objective is the hinge loss of loss.ts plus a penalty for each condition.
 
-import { progressAfter } from "../../evolution/progress.js";
-import { createRandom, type RandomState, restoreRandom } from "../../evolution/random/random.js";
-import type { Search, SearchState } from "../../evolution/types.js";
+import type { Random } from "../../evolution/random/random.js";
+import { finalState } from "../../evolution/run.js";
+import { rouletteSelection } from "../../evolution/selection.js";
+import { stepwiseSearch } from "../../evolution/stepwise.js";
 import { toDigits } from "../../internal/rounding.js";
-import { type ChallengerSettings, type EvolvedRule, evolveChallenger } from "./challenger.js";
-import { type Contender, duelsOf, enter, gainsByWeight, lossOf, type Standings } from "./duels.js";
+import { sumOf } from "../../internal/vectors.js";
+import { geneCuts, POSITIVES, sampledConfusion, sampleLoss } from "./alpha-cuts.js";
 import {
   activeGenes,
   decodeFuzzyChromosome,
   type FuzzyChromosome,
+  randomWord,
   shorterChromosomes,
-} from "./genotype.js";
-import type { FuzzyProblem } from "./problem.js";
+} from "./chromosome.js";
+import { type FuzzyProblem, type RuleSearchSettings, ruleSearch } from "./fitness.js";
+import {
+  type EvaluatedRule,
+  gainsByWeight,
+  lossTerms,
+  type Strengths,
+  strengthsOf,
+  termLosses,
+} from "./loss.js";
 import type { FuzzyRule } from "./rules.js";
 
-/** How many evenly spaced weights a rule is tried at. */
+/** The line search for a rule's weight tries this many, evenly spaced. */
 const WEIGHT_STEPS = 50;
-
-/** A condition must remove the loss of this many undecided rows, and this share of all. */
-const PRICE_IN_ROWS = 0.5;
-const PRICE_IN_LOSS = 0.0001;
-
-/** How much a lead beyond a clear one counts in the final weights: enough to settle ties. */
-const CONFIDENCE_STAKE = 0.0002;
-
-/** Less than this is rounding, and no improvement. */
+/** A condition must remove the loss of this many undecided rows, plus this share of all loss. */
+const PENALTY_ROWS = 0.5;
+const PENALTY_SHARE = 0.0001;
+/** The chance that the GA starts from the rule that it may replace. */
+const WARM_START_CHANCE = 0.5;
+/** The least weight at which a rule is evolved, as a share of the greatest. */
+const LEAST_TRIAL_WEIGHT = 0.4;
+/** How much a lead beyond the margin counts in the final weights: only enough to break ties. */
+const TIE_BREAK = 0.0002;
+/** A smaller fall in the objective is rounding. */
 const TOLERANCE = 1e-12;
 
-/** The state of {@link coveringSearch}. Its fitness is the loss plus the price of all conditions. */
-interface CoveringState extends SearchState {
-  /** Each place's rule, or `null` while none has earned it. */
-  readonly places: readonly (EvolvedRule | null)[];
-  readonly random: RandomState;
+/** A rule as the search holds it. `category` indexes the rows' class names. */
+interface EvolvedRule {
+  readonly chromosome: FuzzyChromosome;
+  readonly category: number;
+  readonly weight: number;
 }
 
-/** How {@link coveringSearch} is set. */
-interface CoveringSettings extends ChallengerSettings {
+/** A rule, and the loss that it removes less its penalty. */
+interface Candidate {
+  readonly rule: EvolvedRule;
+  readonly gain: number;
+}
+
+interface CoveringSettings extends RuleSearchSettings {
   readonly rules: number;
   readonly generations: number;
+  readonly ruleGenerations: number;
+  /** The classes that new rules may conclude. */
+  readonly categories: readonly number[];
+  readonly maxWeight: number;
   /** `costs[actual][predicted]`, in the order of the rows' class names. */
   readonly costs: readonly (readonly number[])[];
-  /** What stays, for the new rules to compete with. */
-  readonly fixed: readonly Contender[];
+  /** Rules that stay as they are. */
+  readonly fixed: readonly EvaluatedRule[];
 }
 
-/** A place's candidate, and the loss that it removes less the price of its conditions. */
-interface Bid {
-  readonly rule: EvolvedRule | null;
-  readonly worth: number;
-}
-
-/** The search in which each step evolves one rule, and keeps it if the rule base gains. */
-export function coveringSearch(
-  problem: FuzzyProblem,
-  settings: CoveringSettings,
-): Search<CoveringState, FuzzyRule[]> {
+/** The search for a rule base, with one run of the GA to a step. */
+export function coveringSearch(problem: FuzzyProblem, settings: CoveringSettings) {
   const { rows, vocabulary } = problem;
-  const duels = duelsOf(rows, settings.costs);
-  const fixed = enter(duels, settings.fixed);
+  const { categories, maxWeight } = settings;
+  const terms = lossTerms(rows, settings.costs);
+  const fixed = strengthsOf(terms, settings.fixed);
   const weights = Float64Array.from({ length: WEIGHT_STEPS }, (_, step) =>
-    toDigits((settings.maxWeight * (step + 1)) / WEIGHT_STEPS, 3),
+    toDigits((maxWeight * (step + 1)) / WEIGHT_STEPS, 3),
   );
-  const price = PRICE_IN_ROWS / rows.rowCount + PRICE_IN_LOSS;
-  const priceOf = ({ chromosome }: EvolvedRule) => price * activeGenes(chromosome).length;
+  const penaltyOf = ({ chromosome }: EvolvedRule) =>
+    (PENALTY_ROWS / rows.rowCount + PENALTY_SHARE) * activeGenes(chromosome).length;
   const knownTruths = new WeakMap<FuzzyChromosome, Float64Array>();
 
-  function contender({ chromosome, category, weight }: EvolvedRule): Contender {
+  function evaluated({ chromosome, category, weight }: EvolvedRule): EvaluatedRule {
     const truths =
       knownTruths.get(chromosome) ?? problem.truths(decodeFuzzyChromosome(vocabulary, chromosome));
     knownTruths.set(chromosome, truths);
-    return { category, truths, weight };
+    return { category, weight, truths };
   }
 
-  /** A rule's bid at its best weight, measured on all rows. */
-  function bidOf(rule: EvolvedRule, standings: Standings): Bid {
-    const gains = gainsByWeight(duels, standings, contender(rule), weights);
-    const gain = Math.max(...gains);
-    return { rule: { ...rule, weight: weights[gains.indexOf(gain)] }, worth: gain - priceOf(rule) };
-  }
-
-  /** Drops conditions for as long as one does not earn its price. */
-  function pruned(bid: Bid, standings: Standings): Bid {
-    const { rule } = bid;
-    if (!rule) return bid;
-    for (const chromosome of shorterChromosomes(rule.chromosome)) {
-      const shorter = bidOf({ ...rule, chromosome }, standings);
-      if (shorter.worth > bid.worth) return pruned(shorter, standings);
+  /** A class, with a chance in proportion to the loss on its rows. */
+  function drawCategory(losses: Float64Array, random: Random): number {
+    const byClass = new Float64Array(rows.classNames.length);
+    for (let term = 0; term < losses.length; term++) {
+      byClass[rows.classes[terms.rows[term]]] += losses[term];
     }
-    return bid;
+    const shares = categories.map((category) => byClass[category]);
+    return categories[rouletteSelection()(shares, 1, "maximize", random)[0]];
   }
 
-  /**
-   * The search keeps weights low, to leave room for exceptions. At the end, each rule that is seldom
-   * wrong takes what room is left, so that the score ranks verdicts by how sure they are.
-   */
-  function confident(rules: readonly EvolvedRule[]): EvolvedRule[] {
-    const settled = [...rules].sort((a, b) => b.weight - a.weight);
-    settled.forEach((rule, index) => {
-      const others = settled.filter((other) => other !== rule);
-      const standings = enter(duels, others.map(contender), fixed);
-      const beyond = gainsByWeight(duels, standings, contender(rule), weights, settings.maxWeight);
-      const gains = gainsByWeight(duels, standings, contender(rule), weights).map(
-        (gain, step) => gain + CONFIDENCE_STAKE * beyond[step],
-      );
-      settled[index] = { ...rule, weight: weights[gains.indexOf(Math.max(...gains))] };
-    });
-    return settled;
+  /** Draws a class and a weight, and evolves the conditions that suit them on a sample of the loss. */
+  function evolveRule(
+    old: EvolvedRule | null,
+    others: Strengths,
+    losses: Float64Array,
+    random: Random,
+  ) {
+    const parent = old && random.chance(WARM_START_CHANCE) ? old : undefined;
+    const category = parent?.category ?? drawCategory(losses, random);
+    const share = LEAST_TRIAL_WEIGHT + (1 - LEAST_TRIAL_WEIGHT) * random.next();
+    const weight = parent && random.chance(0.5) ? parent.weight : share * maxWeight;
+    const sample = sampleLoss(terms, others, { category, weight }, random);
+    const cutOf = geneCuts(problem, sample);
+
+    // Few random rules cover anything useful, so each first member is made true of one positive.
+    function create(stream: Random, index: number): FuzzyChromosome {
+      if (parent && index === 0) return parent.chromosome;
+      const positive = stream.int(POSITIVES);
+      return Array.from({ length: settings.genes }, () => {
+        const word = randomWord(vocabulary, stream);
+        const gene = { word, negated: false, or: false, active: stream.chance(0.5) };
+        const isFalse = gene.active && ((cutOf(gene)[positive >>> 5] >>> positive) & 1) === 0;
+        return isFalse ? { ...gene, negated: true } : gene;
+      });
+    }
+    const ofRule = { ...settings, generations: settings.ruleGenerations };
+    const search = ruleSearch(vocabulary, ofRule, create, sampledConfusion(sample, cutOf));
+    const { best, evaluations } = finalState(search, { from: search.start(random.fork("rule")) });
+    return { rule: { chromosome: best.genotype, category, weight }, evaluations };
   }
 
-  function step(state: CoveringState): CoveringState {
-    const random = restoreRandom(state.random);
-    const place = state.generation % settings.rules;
-    const holder = state.places[place];
-    const others = state.places.flatMap((rule, index) => (rule && index !== place ? rule : []));
-    const standings = enter(duels, others.map(contender), fixed);
-    const challenge = evolveChallenger({ problem, duels, standings, holder }, settings, random);
-
-    let winner: Bid = { rule: null, worth: 0 };
-    const defence = holder && bidOf(holder, standings);
-    if (defence && defence.worth > 0) winner = defence;
-    const bid = bidOf(challenge.rule, standings);
-    if (bid.worth > winner.worth) winner = pruned(bid, standings);
-
-    const prices = others.reduce((total, rule) => total + priceOf(rule), 0);
-    const fitness = lossOf(duels, standings) + prices - winner.worth;
-    const reached = fitness < state.bestFitness - TOLERANCE ? fitness : state.bestFitness;
+  /** A rule at its best weight, by a line search on all rows. */
+  function weighted(rule: EvolvedRule, others: Strengths): Candidate {
+    const gains = gainsByWeight(terms, others, evaluated(rule), weights);
+    const gain = Math.max(...gains);
     return {
-      ...progressAfter("minimize", state, reached, challenge.evaluations),
-      places: state.places.map((rule, index) => (index === place ? winner.rule : rule)),
-      random: random.state(),
+      rule: { ...rule, weight: weights[gains.indexOf(gain)] },
+      gain: gain - penaltyOf(rule),
     };
   }
 
-  return {
+  /** Backward elimination: drops conditions for as long as that raises the gain. */
+  function pruned(candidate: Candidate, others: Strengths): Candidate {
+    for (const chromosome of shorterChromosomes(candidate.rule.chromosome)) {
+      const shorter = weighted({ ...candidate.rule, chromosome }, others);
+      if (shorter.gain > candidate.gain) return pruned(shorter, others);
+    }
+    return candidate;
+  }
+
+  /**
+   * The search keeps weights low, to leave room for exceptions. At the end, a loss with the widest
+   * margin raises the rules that are seldom wrong, so that the score ranks verdicts by confidence.
+   */
+  function withFinalWeights(rules: readonly EvolvedRule[]): EvolvedRule[] {
+    const heaviestFirst = (a: EvolvedRule, b: EvolvedRule) => b.weight - a.weight;
+    const settled = [...rules].sort(heaviestFirst);
+    settled.forEach((rule, index) => {
+      const rest = settled.filter((other) => other !== rule);
+      const others = strengthsOf(terms, rest.map(evaluated), fixed);
+      const wide = gainsByWeight(terms, others, evaluated(rule), weights, maxWeight);
+      const gains = gainsByWeight(terms, others, evaluated(rule), weights).map(
+        (gain, step) => gain + TIE_BREAK * wide[step],
+      );
+      settled[index] = { ...rule, weight: weights[gains.indexOf(Math.max(...gains))] };
+    });
+    return settled.sort(heaviestFirst);
+  }
+
+  return stepwiseSearch<{ readonly places: readonly (EvolvedRule | null)[] }, FuzzyRule[]>({
     goal: "minimize",
     generations: settings.generations,
-    start: (random = createRandom()) => ({
-      ...progressAfter("minimize", undefined, lossOf(duels, fixed), 0),
+    start: () => ({
       places: new Array(settings.rules).fill(null),
-      random: random.state(),
+      fitness: sumOf(termLosses(terms, fixed)),
+      evaluations: 0,
     }),
-    step,
+    step({ places, generation, bestFitness }, random) {
+      const place = generation % places.length;
+      const old = places[place];
+      const rest = places.flatMap((rule, index) => (rule && index !== place ? rule : []));
+      const others = strengthsOf(terms, rest.map(evaluated), fixed);
+      const losses = termLosses(terms, others);
+      const { rule, evaluations } = evolveRule(old, others, losses, random);
+
+      const fresh = weighted(rule, others);
+      let kept = old && weighted(old, others);
+      if (kept && kept.gain <= 0) kept = null;
+      if (fresh.gain > (kept?.gain ?? 0)) kept = pruned(fresh, others);
+
+      const objective = sumOf(losses) + sumOf(rest.map(penaltyOf)) - (kept?.gain ?? 0);
+      return {
+        places: places.map((each, index) => (index === place ? (kept?.rule ?? null) : each)),
+        fitness: objective < bestFitness - TOLERANCE ? objective : bestFitness,
+        evaluations,
+      };
+    },
     finish: ({ places }) =>
-      confident(places.filter((rule) => rule !== null))
-        .sort((a, b) => b.weight - a.weight)
-        .map(({ chromosome, category, weight }) => ({
+      withFinalWeights(places.filter((rule) => rule !== null)).map(
+        ({ chromosome, category, weight }) => ({
           conditions: decodeFuzzyChromosome(vocabulary, chromosome),
           category: rows.classNames[category],
           weight,
-        })),
-  };
+        }),
+      ),
+  });
 }

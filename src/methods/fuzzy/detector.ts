@@ -1,13 +1,18 @@
 import { NORMAL_CLASS } from "../../data/dataset/labels.js";
 import { categoricalFeature, type Feature, presenceFeature } from "../../data/encoding/features.js";
-import { BLOCK_ROWS, type BlockFunction, defineDetector } from "../../detector/define.js";
+import { BLOCK_ROWS, defineDetector } from "../../detector/define.js";
 import type { Detector, Reason } from "../../detector/detector.js";
 import { numberText } from "../../detector/expression/text.js";
 import { type ModelKind, parseModel } from "../../detector/loader.js";
 import { ruleBaseGraph } from "./graph.js";
-import { type FuzzyRuleBase, fuzzyRuleText, rangeLines, ruleBaseText } from "./rules.js";
-import { ruleBaseSchema } from "./schema.js";
-import { type BoundRule, bindCondition, bindRule, ruleTruth, strengthRaiser } from "./truth.js";
+import { bindCondition, bindRule, ruleFirer } from "./inference.js";
+import {
+  type FuzzyRuleBase,
+  fuzzyRuleText,
+  rangeLines,
+  ruleBaseSchema,
+  ruleBaseText,
+} from "./rules.js";
 
 const KIND = "fuzzyRules";
 
@@ -35,50 +40,6 @@ function usedFeatures({ variables, rules }: FuzzyRuleBase): Feature[] {
     ),
     ...Array.from(gaps, presenceFeature),
   ];
-}
-
-/** The score and the attack class of blocks of rows. Among attack classes, the first wins a tie. */
-function inference(
-  { rules, otherwise }: FuzzyRuleBase,
-  bound: readonly BoundRule[],
-  names: readonly string[],
-): { score: BlockFunction; index: BlockFunction } {
-  const raise = strengthRaiser(BLOCK_ROWS);
-  const normal = new Float64Array(BLOCK_ROWS);
-  const attack = new Float64Array(BLOCK_ROWS);
-  const rival = new Float64Array(BLOCK_ROWS);
-  const sides = rules.map(({ category }) => (category === NORMAL_CLASS ? normal : attack));
-  const rulesByName = names.map((name) =>
-    rules.flatMap(({ category }, rule) => (category === name ? rule : [])),
-  );
-  return {
-    score: {
-      block(columns, count, result) {
-        normal.fill(otherwise, 0, count);
-        attack.fill(0, 0, count);
-        for (let rule = 0; rule < rules.length; rule++) {
-          raise(bound[rule], rules[rule].weight, columns, count, sides[rule]);
-        }
-        for (let row = 0; row < count; row++) result[row] = attack[row] - normal[row];
-      },
-    },
-    index: {
-      block(columns, count, result) {
-        attack.fill(0, 0, count);
-        rival.fill(0, 0, count);
-        result.fill(-1, 0, count);
-        for (let name = 0; name < names.length; name++) {
-          for (const rule of rulesByName[name]) {
-            raise(bound[rule], rules[rule].weight, columns, count, rival);
-          }
-          for (let row = 0; row < count; row++) {
-            if (rival[row] > attack[row]) result[row] = name;
-            attack[row] = rival[row];
-          }
-        }
-      },
-    },
-  };
 }
 
 /** The strongest rule of each side, the one that decided first. Their points add up to the score. */
@@ -118,23 +79,62 @@ export function fuzzyRulesDetector(base: FuzzyRuleBase): FuzzyRulesDetector {
   const { variables, rules, otherwise } = base;
   const model = { variables, rules, otherwise };
   const used = usedFeatures(model);
-  const bound = rules.map(({ conditions }) => bindRule(conditions, used));
   const names = [...new Set(rules.map(({ category }) => category))].filter(
     (name) => name !== NORMAL_CLASS,
   );
-  const { score, index } = inference(model, bound, names);
+  const bound = rules.map(({ conditions }) => bindRule(conditions, used));
+  const rulesByClass = [NORMAL_CLASS, ...names].map((name) =>
+    [...rules.keys()].filter((rule) => rules[rule].category === name),
+  );
+  const [normalRules, ...attackRules] = rulesByClass;
+  const fire = ruleFirer(BLOCK_ROWS);
+  const strengths = new Float64Array(BLOCK_ROWS);
+  const greatest = new Float64Array(BLOCK_ROWS);
+  function fireAll(
+    chosen: number[],
+    columns: readonly Float64Array[],
+    count: number,
+    target: Float64Array,
+  ) {
+    for (const rule of chosen) fire(bound[rule], rules[rule].weight, columns, count, target);
+  }
+
   const detector = defineDetector({
     kind: KIND,
     model,
     features: used,
-    score,
-    category: { names, index },
-    reasons: (row) =>
-      reasonsFor(
-        model,
-        bound.map((rule) => ruleTruth(rule, row)),
-        names,
-      ),
+    score: {
+      block(columns, count, result) {
+        result.fill(0, 0, count);
+        for (const chosen of attackRules) fireAll(chosen, columns, count, result);
+        fireAll(normalRules, columns, count, strengths.fill(otherwise, 0, count));
+        for (let row = 0; row < count; row++) result[row] -= strengths[row];
+      },
+    },
+    category: {
+      names,
+      index: {
+        // The first class wins a tie.
+        block(columns, count, result) {
+          result.fill(-1, 0, count);
+          strengths.fill(0, 0, count);
+          attackRules.forEach((chosen, name) => {
+            greatest.set(strengths.subarray(0, count));
+            fireAll(chosen, columns, count, strengths);
+            for (let row = 0; row < count; row++)
+              if (strengths[row] > greatest[row]) result[row] = name;
+          });
+        },
+      },
+    },
+    reasons(row) {
+      const columns = Array.from(row, (value) => Float64Array.of(value));
+      const truths = bound.map((rule) => {
+        fire(rule, 1, columns, 1, strengths.fill(0, 0, 1));
+        return strengths[0];
+      });
+      return reasonsFor(model, truths, names);
+    },
     describe: () => ruleBaseText(model),
     graph: () => ruleBaseGraph(model, used, names),
   });

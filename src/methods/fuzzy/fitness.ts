@@ -1,4 +1,4 @@
-// What a rule is worth, from its fuzzy confusion matrix.
+// The GA for one rule, and its fitness: a function of the rule's fuzzy confusion matrix.
 
 import {
   type Confusion,
@@ -8,8 +8,51 @@ import {
   precision,
   rate,
 } from "../../detector/metrics/confusion.js";
+import { selectAndVary } from "../../evolution/breeding.js";
+import { geneticAlgorithm } from "../../evolution/genetic.js";
+import type { Random } from "../../evolution/random/random.js";
+import type { PopulationSearch } from "../../evolution/strategy.js";
+import type { Crossover, Selection } from "../../evolution/types.js";
+import type { TrainingRows } from "../../fitting/training-rows.js";
 import { checkRange } from "../../internal/errors.js";
 import { identified } from "../../internal/identity.js";
+import {
+  activeGenes,
+  type FuzzyChromosome,
+  type FuzzyVocabulary,
+  fuzzyMutation,
+  fuzzyVocabulary,
+} from "./chromosome.js";
+import { bindRule, ruleFirer } from "./inference.js";
+import type { FuzzyCondition, FuzzyVariable } from "./rules.js";
+
+/** Training rows, and the words in which rules speak of them. */
+export interface FuzzyProblem {
+  readonly rows: TrainingRows;
+  readonly variables: readonly FuzzyVariable[];
+  readonly vocabulary: FuzzyVocabulary;
+  /** Each row's truth under a rule. */
+  truths(conditions: readonly FuzzyCondition[]): Float64Array;
+}
+
+/** Joins rows to the variables that were fitted on them. */
+export function fuzzyProblem(
+  rows: TrainingRows,
+  variables: readonly FuzzyVariable[],
+): FuzzyProblem {
+  const { features, columns, rowCount } = rows;
+  const fire = ruleFirer(rowCount);
+  return {
+    rows,
+    variables,
+    vocabulary: fuzzyVocabulary(variables),
+    truths(conditions) {
+      const truths = new Float64Array(rowCount);
+      fire(bindRule(conditions, features), 1, columns, rowCount, truths);
+      return truths;
+    },
+  };
+}
 
 /** A rule's worth, higher being better. `length` is the share of its genes that it uses. */
 export type FuzzyFitness = (confusion: Confusion, length: number) => number;
@@ -92,4 +135,35 @@ export function netGainFitness({ brevity = 0.01 } = {}): FuzzyFitness {
     ({ truePositives, falsePositives, falseNegatives }, length) =>
       rate(truePositives - falsePositives, truePositives + falseNegatives) - brevity * length,
   );
+}
+
+/** How the GA for one rule is set. */
+export interface RuleSearchSettings {
+  readonly genes: number;
+  readonly populationSize: number;
+  readonly select: Selection;
+  readonly crossover: Crossover<FuzzyChromosome>;
+  readonly crossoverRate: number;
+  readonly mutationRate: number;
+  readonly fitness: FuzzyFitness;
+}
+
+/** The GA that evolves one rule, given how to create chromosomes and how to count their hits. */
+export function ruleSearch(
+  vocabulary: FuzzyVocabulary,
+  settings: RuleSearchSettings & { readonly generations: number },
+  create: (random: Random, index: number) => FuzzyChromosome,
+  confusionOf: (chromosome: FuzzyChromosome) => Confusion,
+): PopulationSearch<FuzzyChromosome> {
+  const { select, crossover, crossoverRate, mutationRate, fitness, genes } = settings;
+  const mutate = fuzzyMutation(vocabulary, { perGene: mutationRate });
+  return geneticAlgorithm({
+    goal: "maximize",
+    generations: settings.generations,
+    populationSize: settings.populationSize,
+    create,
+    breed: selectAndVary({ select, crossover, crossoverRate, mutate }),
+    fitness: (chromosome) =>
+      fitness(confusionOf(chromosome), activeGenes(chromosome).length / genes),
+  });
 }

@@ -1,4 +1,4 @@
-// A rule base's arithmetic as a graph, equal in every bit to what truth.ts computes.
+// A rule base's arithmetic as a graph, equal in every bit to what inference.ts computes.
 
 import { NORMAL_CLASS } from "../../data/dataset/labels.js";
 import type { Feature } from "../../data/encoding/features.js";
@@ -13,15 +13,15 @@ import {
   operationNode,
 } from "../../detector/expression/expression.js";
 import { nameText, numberText } from "../../detector/expression/text.js";
+import { bindCondition } from "./inference.js";
 import {
   clausesOf,
-  conditionText,
   type FuzzyCondition,
   type FuzzyRule,
   type FuzzyRuleBase,
+  fuzzyConditionText,
 } from "./rules.js";
 import type { FuzzyEdge } from "./sets.js";
-import { bindCondition } from "./truth.js";
 
 function edgeNode(value: Expression, [start, end]: FuzzyEdge, isRising: boolean): Expression {
   if (start === end) {
@@ -47,7 +47,7 @@ function conditionNode(condition: FuzzyCondition, features: readonly Feature[]):
         );
   const degree = sides.length > 0 ? foldNodes("min", sides) : constantNode(1);
   const truth = negated ? operationNode("subtract", 1, degree) : degree;
-  return labelledNode(conditionText(condition), [value], truth);
+  return labelledNode(fuzzyConditionText(condition), [value], truth);
 }
 
 /** The graph of a rule base whose conditions read `features`. `names` are its attack classes. */

@@ -1,39 +1,24 @@
-export { type FuzzyRulesDetector, fuzzyRulesDetector, fuzzyRulesKind } from "./detector.js";
-export {
-  type FuzzyFitness,
-  fuzzyConfusion,
-  netGainFitness,
-  supportConfidenceFitness,
-  weightedRuleFitness,
-} from "./fitness.js";
 export {
   decodeFuzzyChromosome,
   type FuzzyChromosome,
   type FuzzyGene,
   type FuzzyVocabulary,
   type FuzzyWord,
+  fuzzyMutation,
   fuzzyVocabulary,
   randomFuzzyChromosome,
-} from "./genotype.js";
-export { fuzzyMutation } from "./operators.js";
+} from "./chromosome.js";
+export { type FuzzyRulesDetector, fuzzyRulesDetector, fuzzyRulesKind } from "./detector.js";
+export {
+  type FuzzyFitness,
+  type FuzzyProblem,
+  fuzzyConfusion,
+  fuzzyProblem,
+  netGainFitness,
+  supportConfidenceFitness,
+  weightedRuleFitness,
+} from "./fitness.js";
 export { type FuzzyRulesOptions, fuzzyPaperFeatures, fuzzyRulesPaper } from "./options.js";
-export {
-  entropyPartition,
-  evenPartition,
-  type FuzzyPartition,
-  quantilePartition,
-  type SortedColumn,
-} from "./partitions.js";
-export { type FuzzyProblem, fuzzyProblem } from "./problem.js";
-export {
-  membershipValue,
-  type ReferenceBand,
-  type ReferencedSet,
-  referencedComplement,
-  referencedIntersection,
-  referencedSet,
-  referencedUnion,
-} from "./reference.js";
 export type { ClassOptions } from "./rows.js";
 export {
   type CategoryTerm,
@@ -45,7 +30,20 @@ export {
   fuzzyRuleText,
   type NumericTerm,
 } from "./rules.js";
-export { type FuzzyEdge, type FuzzySet, membership, trapezoidSet, triangleSet } from "./sets.js";
+export {
+  type FuzzyEdge,
+  type FuzzySet,
+  membership,
+  membershipValue,
+  type ReferenceBand,
+  type ReferencedSet,
+  referencedComplement,
+  referencedIntersection,
+  referencedSet,
+  referencedUnion,
+  trapezoidSet,
+  triangleSet,
+} from "./sets.js";
 export { fuzzyRulesTraining, trainFuzzyRules } from "./trainer.js";
 export {
   addFuzzyRules,
@@ -53,4 +51,12 @@ export {
   type WrittenCondition,
   type WrittenRule,
 } from "./update.js";
-export { type FuzzyVariableOptions, fitFuzzyVariables } from "./variables.js";
+export {
+  entropyPartition,
+  evenPartition,
+  type FuzzyPartition,
+  type FuzzyVariableOptions,
+  fitFuzzyVariables,
+  quantilePartition,
+  type SortedColumn,
+} from "./variables.js";

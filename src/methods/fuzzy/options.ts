@@ -12,14 +12,18 @@ import {
   numberSchema,
   operatorSchema,
 } from "../../internal/schemas.js";
+import type { FuzzyChromosome } from "./chromosome.js";
 import { type FuzzyFitness, netGainFitness, weightedRuleFitness } from "./fitness.js";
-import type { FuzzyChromosome } from "./genotype.js";
-import { entropyPartition, evenPartition, type FuzzyPartition } from "./partitions.js";
 import { type ClassOptions, classOptionsShape } from "./rows.js";
 import { asFuzzyRules } from "./update.js";
-import type { FuzzyVariableOptions } from "./variables.js";
+import {
+  entropyPartition,
+  evenPartition,
+  type FuzzyPartition,
+  type FuzzyVariableOptions,
+} from "./variables.js";
 
-/** How often each rule's place is contested, unless `generations` says otherwise. */
+/** How often each rule is evolved again, unless `generations` says otherwise. */
 const PASSES = 8;
 
 /** Options of `trainFuzzyRules`. */

@@ -1,7 +1,16 @@
-// Rule bases as plain data, and as sentences.
-import type { Feature } from "../../data/encoding/features.js";
+// A rule base as plain data, as sentences, and as a schema.
+
+import * as z from "zod/mini";
+import {
+  type Feature,
+  featureSchema,
+  MAX_MAGNITUDE,
+  magnitudeSchema,
+} from "../../data/encoding/features.js";
 import { nameText, numberText } from "../../detector/expression/text.js";
-import { type FuzzySet, rangeText } from "./sets.js";
+import { limits } from "../../internal/limits.js";
+import { numberSchema } from "../../internal/schemas.js";
+import { cornersOf, type FuzzySet, rangeText } from "./sets.js";
 
 /** A word for a range of numbers, such as `high`. */
 export interface NumericTerm extends FuzzySet {
@@ -65,14 +74,14 @@ function termText(term: FuzzyTerm): string {
 }
 
 /** A condition in words: `count is not high`. */
-export function conditionText({ feature, term, negated }: FuzzyCondition): string {
+export function fuzzyConditionText({ feature, term, negated }: FuzzyCondition): string {
   return `${nameText(feature)} is ${negated ? "not " : ""}${termText(term)}`;
 }
 
 /** A rule as a sentence: `if count is high and flag is S0 then dos`. */
 export function fuzzyRuleText({ conditions, category }: FuzzyRule): string {
   const clauses = clausesOf(conditions).map((clause, _, all) => {
-    const text = clause.map(conditionText).join(" and ");
+    const text = clause.map(fuzzyConditionText).join(" and ");
     return all.length > 1 && clause.length > 1 ? `(${text})` : text;
   });
   return `if ${clauses.join(" or ")} then ${nameText(category)}`;
@@ -96,4 +105,54 @@ export function ruleBaseText({ rules, otherwise }: FuzzyRuleBase): string {
     ]),
     `otherwise normal (strength ${numberText(otherwise)})`,
   ].join("\n");
+}
+
+function numericTermSchema() {
+  const corner = magnitudeSchema();
+  const edge = z.optional(z.tuple([corner, corner]));
+  return z.strictObject({ name: z.string(), rise: edge, fall: edge }).check(
+    z.refine((term) => {
+      const [a, b, c, d] = cornersOf(term);
+      return a <= b && b <= c && c <= d;
+    }, "a term's corners must not decrease from rise to fall"),
+  );
+}
+
+/** The schema of a term that carries its own meaning. */
+export function termSchema() {
+  return z.union([numericTermSchema(), z.strictObject({ category: z.nullable(z.string()) })]);
+}
+
+/** The schema of a rule's weight. */
+export function weightSchema() {
+  return z.number().check(z.gt(0), z.lte(MAX_MAGNITUDE));
+}
+
+/** The schema of a rule's conditions, given that of one. */
+export function conditionsSchema<Condition extends z.ZodMiniType>(condition: Condition) {
+  return z.array(condition).check(z.minLength(1), z.maxLength(limits.ruleConditions));
+}
+
+/** The schema of a stored rule base. Binding its conditions checks them against its features. */
+export function ruleBaseSchema(): z.ZodMiniType<FuzzyRuleBase> {
+  const condition = z.strictObject({
+    feature: z.string(),
+    term: termSchema(),
+    negated: z.boolean(),
+    connective: z.enum(["and", "or"]),
+  });
+  const rule = z.strictObject({
+    conditions: conditionsSchema(condition),
+    category: z.string(),
+    weight: weightSchema(),
+  });
+  const variable = z.strictObject({
+    feature: featureSchema(),
+    terms: z.array(numericTermSchema()),
+  });
+  return z.strictObject({
+    variables: z.array(variable).check(z.maxLength(2 * limits.columns)),
+    rules: z.array(rule).check(z.maxLength(limits.fuzzyRules)),
+    otherwise: numberSchema(0, MAX_MAGNITUDE),
+  });
 }

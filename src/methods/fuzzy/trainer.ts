@@ -11,9 +11,9 @@ import { type TrainingRows, trainingRows } from "../../fitting/training-rows.js"
 import { bestRulesSearch } from "./best-rules.js";
 import { coveringSearch } from "./covering.js";
 import { type FuzzyRulesDetector, fuzzyRulesDetector } from "./detector.js";
-import type { Contender } from "./duels.js";
+import { type FuzzyProblem, fuzzyProblem } from "./fitness.js";
+import type { EvaluatedRule } from "./loss.js";
 import { type FuzzyRulesOptions, parseFuzzyRulesOptions } from "./options.js";
-import { type FuzzyProblem, fuzzyProblem } from "./problem.js";
 import { presentClasses, temperedRows, WRONG_NAME_COST, withClasses } from "./rows.js";
 import type { FuzzyRule, FuzzyRuleBase } from "./rules.js";
 import { decisiveWeight } from "./update.js";
@@ -41,7 +41,7 @@ function fittedRows(fit: Dataset, settings: Settings, random: Random): TrainingR
 }
 
 /** Each class's strength under the rules that stay. A threshold counts for normal. */
-function standingRules({ rows, truths }: FuzzyProblem, start: Start): Contender[] {
+function fixedRules({ rows, truths }: FuzzyProblem, start: Start): EvaluatedRule[] {
   const names = new Set([NORMAL_CLASS, ...start.rules.map(({ category }) => category)]);
   return Array.from(names, (name) => {
     const [floor, shift] = name === NORMAL_CLASS ? [start.otherwise, start.threshold] : [0, 0];
@@ -66,7 +66,7 @@ function rulesSearch(
   return coveringSearch(problem, {
     ...settings,
     costs: classCosts(problem.rows.classNames, costs, WRONG_NAME_COST),
-    fixed: standingRules(problem, start),
+    fixed: fixedRules(problem, start),
     // A new normal rule could silence attacks that the base knows and these rows do not show.
     categories: base ? categories.filter((category) => category > 0) : categories,
     maxWeight: base ? decisiveWeight(base) : 1,

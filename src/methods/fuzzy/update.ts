@@ -9,9 +9,15 @@ import { limits } from "../../internal/limits.js";
 import { toDigits } from "../../internal/rounding.js";
 import { parseWith } from "../../internal/schemas.js";
 import { type FuzzyRulesDetector, fuzzyRulesDetector, fuzzyRulesKind } from "./detector.js";
-import { CLEAR_LEAD } from "./duels.js";
-import type { FuzzyRule, FuzzyTerm, FuzzyVariable } from "./rules.js";
-import { conditionsSchema, termSchema, weightSchema } from "./schema.js";
+import { MARGIN } from "./loss.js";
+import {
+  conditionsSchema,
+  type FuzzyRule,
+  type FuzzyTerm,
+  type FuzzyVariable,
+  termSchema,
+  weightSchema,
+} from "./rules.js";
 
 /** A condition as a person writes it. */
 export interface WrittenCondition {
@@ -43,7 +49,7 @@ export function asFuzzyRules(detector: Detector): FuzzyRulesDetector {
 /** The weight at which a rule that is fully true clearly decides, whatever else holds. */
 export function decisiveWeight({ rules, otherwise, threshold }: FuzzyRulesDetector): number {
   const strongest = rules.reduce((most, { weight }) => Math.max(most, weight), otherwise);
-  return toDigits(Math.max(1, strongest + Math.abs(threshold) + CLEAR_LEAD), 6);
+  return toDigits(Math.max(1, strongest + Math.abs(threshold) + MARGIN), 6);
 }
 
 function findTerm(

@@ -1,16 +1,161 @@
-// The words that rules are made of, fitted to training rows.
+// Linguistic variables: each numeric column is partitioned into terms such as `low` and `high`.
 
+import { prefersMedian } from "../../fitting/median-cut.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
 import { checkInteger } from "../../internal/errors.js";
-import { countBelow, gather } from "../../internal/vectors.js";
-import {
-  entropyPartition,
-  type FuzzyPartition,
-  MAX_TERMS,
-  type SortedColumn,
-} from "./partitions.js";
+import { identified } from "../../internal/identity.js";
+import { toDigits } from "../../internal/rounding.js";
+import { countBelow, gather, sumOf } from "../../internal/vectors.js";
 import type { FuzzyVariable, NumericTerm } from "./rules.js";
 import type { FuzzyEdge } from "./sets.js";
+
+/** As many terms as there are names for. */
+const MAX_TERMS = 7;
+
+/** A column's training rows, sorted by value. There is at least one. */
+export interface SortedColumn {
+  readonly values: Float64Array;
+  readonly classes: Int32Array;
+  readonly weights: Float64Array;
+}
+
+/**
+ * Finds the edges, from left to right, over which one term hands over to the next. Terms are
+ * triangles where these edges touch, and trapezoids where they do not.
+ */
+export type FuzzyPartition = (column: SortedColumn) => FuzzyEdge[];
+
+function edgesBetween(peaks: readonly number[]): FuzzyEdge[] {
+  const distinct = [...new Set(peaks)];
+  return distinct.slice(1).map((peak, index) => [distinct[index], peak]);
+}
+
+/** Triangles evenly spaced from the least value to the greatest, as in Gomez and Dasgupta (2002). */
+export function evenPartition(terms = 5): FuzzyPartition {
+  checkInteger("terms", terms, 2, MAX_TERMS);
+  return identified<FuzzyPartition>(`evenPartition(${terms})`, ({ values }) => {
+    const [least, most] = [values[0], values[values.length - 1]];
+    const peak = (term: number) => least + (most - least) * (term / (terms - 1));
+    return edgesBetween([...Array.from({ length: terms - 1 }, (_, term) => peak(term)), most]);
+  });
+}
+
+/**
+ * Triangles that peak at quantiles, so that a heavy tail does not take all but one of them. A value
+ * that fills much of the column, as 0 often does, gets one term and leaves the rest to the others.
+ */
+export function quantilePartition(terms = 5): FuzzyPartition {
+  checkInteger("terms", terms, 2, MAX_TERMS);
+  return identified<FuzzyPartition>(`quantilePartition(${terms})`, ({ values }) => {
+    const distinct = [...new Set(values)];
+    if (distinct.length <= terms) return edgesBetween(distinct);
+    const peaks: number[] = [];
+    for (let start = 0; peaks.length < terms && start < values.length; ) {
+      const share = Math.floor((values.length - start) / (terms - peaks.length));
+      const peak = values[start + (share >> 1)];
+      peaks.push(peak);
+      start = Math.max(start + share, values.lastIndexOf(peak) + 1);
+    }
+    return edgesBetween(peaks);
+  });
+}
+
+/** Rows `start` to `end`, the row before which they are best cut, and that cut's information gain. */
+interface Interval {
+  readonly start: number;
+  readonly end: number;
+  readonly cut: number;
+  readonly gain: number;
+}
+
+function xLogX(weight: number): number {
+  return weight > 0 ? weight * Math.log(weight) : 0;
+}
+
+/**
+ * W·ln W − Σ w·ln w over the classes' weights w, which is W times their entropy, for the first 0, 1,
+ * 2, … of `count` rows. It reads from `first` up or down by `step`, and fills only where a value ends.
+ */
+function runningEntropy(column: SortedColumn, first: number, count: number, step: number) {
+  const { values, classes, weights } = column;
+  const entropy = new Float64Array(count + 1);
+  const totals = new Float64Array(classes.reduce((most, next) => Math.max(most, next)) + 1);
+  const parts = new Float64Array(totals.length);
+  let total = 0;
+  let sum = 0;
+  for (let read = 1, row = first; read <= count; read++, row += step) {
+    const own = classes[row];
+    total += weights[row];
+    totals[own] += weights[row];
+    const endsValue = read === count || values[row + step] !== values[row];
+    if (!endsValue && classes[row + step] === own) continue;
+    const part = xLogX(totals[own]);
+    sum += part - parts[own];
+    parts[own] = part;
+    if (endsValue) entropy[read] = xLogX(total) - sum;
+  }
+  return entropy;
+}
+
+function intervalOf(column: SortedColumn, start: number, end: number): Interval {
+  const below = runningEntropy(column, start, end - start, 1);
+  const above = runningEntropy(column, end - 1, end - start, -1);
+  let best: Interval = { start, end, cut: start, gain: -Infinity };
+  for (let cut = start + 1; cut < end; cut++) {
+    if (column.values[cut] === column.values[cut - 1]) continue;
+    const gain = below[end - start] - below[cut - start] - above[end - cut];
+    if (gain > best.gain) best = { start, end, cut, gain };
+  }
+  return best;
+}
+
+/** The whole column, with its best cut or, if that is no better than chance, its median. */
+function rootInterval(column: SortedColumn): Interval {
+  const { values, weights } = column;
+  const count = values.length;
+  const whole = intervalOf(column, 0, count);
+  const cut = values.indexOf(values[count >> 1]);
+  const chiSquared = (2 * whole.gain * count) / sumOf(weights);
+  return prefersMedian(cut / count, chiSquared, count) ? { ...whole, cut } : whole;
+}
+
+/** An edge with its ends moved inwards, by under a tenth of its width, to numbers that read well. */
+function roundEdge(start: number, end: number): FuzzyEdge {
+  const unit = 10 ** Math.floor(Math.log10((end - start) / 10));
+  const round = (units: number, unrounded: number) => {
+    const rounded = toDigits(units * unit, 15) + 0;
+    return rounded >= start && rounded <= end ? rounded : unrounded;
+  };
+  return [round(Math.ceil(start / unit - 1e-6), start), round(Math.floor(end / unit + 1e-6), end)];
+}
+
+/**
+ * Trapezoids that cross where the classes change: each cut has the greatest information gain
+ * (Fayyad and Irani, 1993). An edge is centred on its cut, and reaches the nearer neighbouring median.
+ */
+export function entropyPartition(terms = 5): FuzzyPartition {
+  checkInteger("terms", terms, 2, MAX_TERMS);
+  return identified<FuzzyPartition>(`entropyPartition(${terms})`, (column) => {
+    const { values } = column;
+    const intervals = [rootInterval(column)];
+    while (intervals.length < terms) {
+      const best = intervals.reduce((a, b) => (b.gain > a.gain ? b : a));
+      if (best.gain === -Infinity) break;
+      const halves = [
+        intervalOf(column, best.start, best.cut),
+        intervalOf(column, best.cut, best.end),
+      ];
+      intervals.splice(intervals.indexOf(best), 1, ...halves);
+    }
+    const medians = intervals.map(({ start, end }) => values[(start + end) >> 1]);
+    return intervals.slice(1).map(({ start }, index) => {
+      const [last, next] = [values[start - 1], values[start]];
+      const [left, right] = [medians[index], medians[index + 1]];
+      const reach = Math.min(last - left, right - next);
+      return roundEdge(Math.max(last - reach, left), Math.min(next + reach, right));
+    });
+  });
+}
 
 /** Options of {@link fitFuzzyVariables}. */
 export interface FuzzyVariableOptions {

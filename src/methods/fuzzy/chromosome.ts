@@ -1,6 +1,12 @@
-// The rule chromosome of Hassan (2013), reconstructed after Gomez and Dasgupta (2002).
+// The rule chromosome of Hassan (2013), reconstructed after Gomez and Dasgupta (2002). It is an array
+// of genes, so the crossovers of arrays, such as twoPointCrossover, fit it.
+
+import { geneMutation } from "../../evolution/chromosomes/arrays.js";
+import type { MutationRate } from "../../evolution/chromosomes/rate.js";
 import type { Random } from "../../evolution/random/random.js";
+import type { Mutation } from "../../evolution/types.js";
 import { checkInteger } from "../../internal/errors.js";
+import { identified } from "../../internal/identity.js";
 import { limits } from "../../internal/limits.js";
 import type { FuzzyCondition, FuzzyTerm, FuzzyVariable } from "./rules.js";
 
@@ -63,7 +69,7 @@ export function randomWord({ groups }: FuzzyVocabulary, random: Random): number 
 }
 
 /** A gene with every choice made evenly. */
-export function randomGene(vocabulary: FuzzyVocabulary, random: Random): FuzzyGene {
+function randomGene(vocabulary: FuzzyVocabulary, random: Random): FuzzyGene {
   return {
     word: randomWord(vocabulary, random),
     negated: random.chance(0.5),
@@ -100,19 +106,19 @@ export function shorterChromosomes(chromosome: FuzzyChromosome): FuzzyChromosome
   );
 }
 
-/** A number for what a gene says, whatever joins it to the others. */
-export function statementOf({ word, negated }: FuzzyGene): number {
+/** A number for a gene's literal: its word, negated or not. */
+export function literalOf({ word, negated }: FuzzyGene): number {
   return 2 * word + +negated;
 }
 
 /** A text that chromosomes share if they spell the same rule, up to order and repetition. */
 export function ruleKey(chromosome: FuzzyChromosome): string {
   const genes = activeGenes(chromosome);
-  if (genes.length === 1) return String(statementOf(genes[0]));
+  if (genes.length === 1) return String(literalOf(genes[0]));
   const clauses: number[][] = [];
   for (const gene of genes) {
     if (gene.or || clauses.length === 0) clauses.push([]);
-    clauses[clauses.length - 1].push(statementOf(gene));
+    clauses[clauses.length - 1].push(literalOf(gene));
   }
   const keys = clauses.map((clause) => [...new Set(clause)].sort().join("&"));
   return [...new Set(keys)].sort().join("|");
@@ -142,4 +148,32 @@ export function decodeFuzzyChromosome(
       connective: gene.or && index > 0 ? "or" : "and",
     };
   });
+}
+
+/**
+ * Changes one thing about each gene that it strikes: its feature, its term, `is` or `is not`, `and`
+ * or `or`, or whether it is active. An inactive gene is drawn afresh.
+ */
+export function fuzzyMutation(
+  vocabulary: FuzzyVocabulary,
+  rate?: MutationRate,
+): Mutation<FuzzyChromosome> {
+  const { words, groups } = vocabulary;
+  function change({ word, negated, or, active }: FuzzyGene, random: Random): FuzzyGene {
+    if (!active) return randomGene(vocabulary, random);
+    switch (random.int(5)) {
+      case 0:
+        return { word: randomWord(vocabulary, random), negated, or, active };
+      case 1:
+        return { word: random.pick(groups[words[word].group]), negated, or, active };
+      case 2:
+        return { word, negated: !negated, or, active };
+      case 3:
+        return { word, negated, or: !or, active };
+      default:
+        return { word, negated, or, active: false };
+    }
+  }
+  const id = `fuzzyGene(${groups.map(({ length }) => length)})`;
+  return geneMutation<FuzzyChromosome>(identified(id, change), rate);
 }
