@@ -1,6 +1,5 @@
 import fc from "fast-check";
-import type { Centers } from "../methods/clusters/genotype.js";
-import { type Points, subsetPoints } from "../methods/clusters/points.js";
+import { type Centers, type Points, subsetPoints } from "../methods/clusters/points.js";
 
 /** Centre vectors whose centres lie on the given points, sometimes several on one. */
 export function centersArbitrary(points: Points, clusters: number): fc.Arbitrary<Centers> {

@@ -19,3 +19,12 @@ export function inputNode(input: Input, features: readonly Feature[]): Expressio
   if (input.factor !== 1) value = operationNode("multiply", value, input.factor);
   return value === raw ? raw : labelledNode("scale", [raw], value);
 }
+
+/**
+ * (value − center)². The difference stands twice, since an export gives every shared node a name,
+ * and SQL engines allow only so many columns.
+ */
+export function squaredGapNode(value: Expression, center: number): Expression {
+  const gap = () => (center === 0 ? value : operationNode("subtract", value, center));
+  return operationNode("multiply", gap(), gap());
+}

@@ -45,6 +45,11 @@ export function valueText(name: string, value: RecordValue): string {
   return `${nameText(name)} = ${typeof value === "number" ? numberText(value, 6) : nameText(value)}`;
 }
 
+/** A share as a percentage, to three digits. */
+export function percentText(share: number): string {
+  return `${numberText(100 * share, 3)}%`;
+}
+
 /** Text moved two spaces to the right. */
 export function indent(text: string): string {
   return text.replace(/^(?=.)/gm, "  ");

@@ -1,19 +1,86 @@
+// Fuzzy c-means (Bezdek, 1981): its seeding, its search and `fuzzyCMeans`. One pass is in iteration.ts.
+
 import * as z from "zod/mini";
 import { magnitudeSchema } from "../../data/encoding/features.js";
 import type { Table } from "../../data/table/table.js";
-import { progressAfter } from "../../evolution/progress.js";
 import { createRandom, type Random, type Seed } from "../../evolution/random/random.js";
 import { finalState, runSearch } from "../../evolution/run.js";
-import type { Search, SearchState } from "../../evolution/types.js";
-import { InputError } from "../../internal/errors.js";
+import { type StepwiseState, stepwiseSearch } from "../../evolution/stepwise.js";
+import type { Search } from "../../evolution/types.js";
+import { checkInteger, InputError } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import { integerSchema, numberSchema, parseWith, seedSchema } from "../../internal/schemas.js";
 import { sumOf } from "../../internal/vectors.js";
-import { type Centers, joinCenters, splitCenters } from "./genotype.js";
 import { cMeansStep } from "./iteration.js";
+import { packCenters, squaredDistances } from "./kernels.js";
 import { clusterMemberships, type FuzzyClusters } from "./partition.js";
-import { type Points, pointsFromTable } from "./points.js";
-import { kMeansPlusPlus } from "./seeding.js";
+import {
+  type Centers,
+  joinCenters,
+  type Points,
+  pointAt,
+  pointsFromTable,
+  splitCenters,
+  subsetPoints,
+} from "./points.js";
+
+/** Rows tried for each new centre: as many as the kernel measures at once. */
+const CANDIDATES = 4;
+
+/** Draws a row with a chance in proportion to its share. If all are 0, it is the first. */
+export function drawRow(shares: Float64Array, random: Random, total = sumOf(shares)): number {
+  let left = random.next() * total;
+  let drawn = 0;
+  for (let row = 0; row < shares.length && left >= 0; row++) {
+    if (shares[row] > 0) drawn = row;
+    left -= shares[row];
+  }
+  return drawn;
+}
+
+/** The sum of the rows' costs, were the candidate a centre too. */
+function costWith(
+  candidate: number,
+  distances: Float64Array,
+  { weights }: Points,
+  costs: Float64Array,
+): number {
+  let total = 0;
+  for (let row = 0; row < costs.length; row++) {
+    total += Math.min(costs[row], weights[row] * distances[row * CANDIDATES + candidate]);
+  }
+  return total;
+}
+
+/**
+ * Greedy k-means++ (Arthur and Vassilvitskii, 2007). For each centre, a few rows are drawn by their
+ * squared distance from the centres so far, and the one that lowers those distances most is kept.
+ * Centres coincide only if there are fewer distinct rows than clusters.
+ */
+export function kMeansPlusPlus(points: Points, clusters: number, random: Random): Centers {
+  checkInteger("clusters", clusters, 1, limits.clusters);
+  const { weights, dimensions, rowCount, packed } = points;
+  const centers = new Float64Array(clusters * dimensions);
+  // Each row's weight times its squared distance from the nearest centre.
+  const costs = new Float64Array(rowCount).fill(Infinity);
+  const distances = new Float64Array(rowCount * CANDIDATES);
+  let total = 0;
+  for (let cluster = 0; cluster < clusters; cluster++) {
+    const rows = Array.from({ length: CANDIDATES }, () =>
+      total > 0 ? drawRow(costs, random, total) : drawRow(weights, random),
+    );
+    const candidates = packCenters(subsetPoints(points, rows).values, packed);
+    squaredDistances(packed, 0, rowCount, candidates, distances);
+    const totals = rows.map((_, candidate) => costWith(candidate, distances, points, costs));
+    const best = cluster > 0 ? totals.indexOf(Math.min(...totals)) : 0;
+    centers.set(pointAt(points, rows[best]), cluster * dimensions);
+    for (let row = 0; row < rowCount; row++) {
+      costs[row] = Math.min(costs[row], weights[row] * distances[row * CANDIDATES + best]);
+    }
+    total = totals[best];
+  }
+  return centers;
+}
 
 /** How c-means runs. */
 export interface CMeansSettings {
@@ -38,11 +105,11 @@ export function cMeansShape(defaults: CMeansSettings) {
 }
 
 /** Where c-means stands. `generation` counts iterations, and `bestFitness` is the objective. */
-export interface CMeansState extends SearchState {
+export type CMeansState = StepwiseState<{
   readonly centers: Centers;
   /** Where the centres go next. One pass over the rows yields both this and the objective. */
   readonly moved: Centers;
-}
+}>;
 
 function longestSquaredMove({ centers, moved }: CMeansState, dimensions: number): number {
   const squares = centers.map((value, gene) => (value - moved[gene]) ** 2);
@@ -56,26 +123,20 @@ export function cMeansSearch(
   { fuzzifier, maxIterations, tolerance }: CMeansSettings,
 ): Search<CMeansState, Centers> {
   const totalWeight = sumOf(points.weights);
-  function stateAt(centers: Centers, previous?: CMeansState): CMeansState {
+  function iterate(centers: Centers) {
     const { objective, moved } = cMeansStep(points, centers, fuzzifier);
-    // The objective is that of these centres, even where rounding has raised it.
-    return {
-      ...progressAfter("minimize", previous, objective, 1),
-      bestFitness: objective,
-      centers,
-      moved,
-    };
+    return { centers, moved, fitness: objective };
   }
-  return {
+  return stepwiseSearch({
     goal: "minimize",
     generations: maxIterations,
-    start: (random = createRandom()) => stateAt(create(random)),
-    step: (state) => stateAt(state.moved, state),
+    start: (random) => iterate(create(random)),
+    step: ({ moved }: CMeansState) => iterate(moved),
     isDone: (state) =>
       longestSquaredMove(state, points.dimensions) <
       tolerance ** 2 * (state.bestFitness / totalWeight),
-    finish: (state) => state.centers,
-  };
+    finish: ({ centers }) => centers,
+  });
 }
 
 /** The centres that c-means reaches from `start`. */

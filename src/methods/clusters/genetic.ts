@@ -12,21 +12,19 @@ import type { Crossover, Mutation } from "../../evolution/types.js";
 import { limits } from "../../internal/limits.js";
 import { integerSchema, numberSchema, operatorSchema, parseWith } from "../../internal/schemas.js";
 import { leastOf, sumOf } from "../../internal/vectors.js";
-import { tieredBreeding } from "./breeding.js";
 import {
   type CMeansOptions,
   type CMeansResult,
   checkClusterCount,
   cMeansOptionsShape,
   cMeansResult,
+  kMeansPlusPlus,
   runCMeans,
 } from "./c-means.js";
-import type { Centers } from "./genotype.js";
 import { cMeansObjective, cMeansStep, forEachRow } from "./iteration.js";
-import { alignedCrossover, relocateMutation } from "./operators.js";
-import { type Points, pointsFromTable, subsetPoints } from "./points.js";
+import { alignedCrossover, relocateMutation, tieredBreeding } from "./operators.js";
+import { type Centers, type Points, pointsFromTable, subsetPoints } from "./points.js";
 import { drawSample } from "./sample.js";
-import { kMeansPlusPlus } from "./seeding.js";
 
 /** How a subset's c-means ends. Its centres are only a start, so they need not be precise. */
 const ROUGHLY = { maxIterations: 20, tolerance: 0.01 };

@@ -1,13 +1,11 @@
 // One pass of fuzzy c-means (Bezdek, 1981) over the rows, a block at a time.
 //
 // Take a row's squared distances d, the fuzzifier m and any unit n. With r = (n / d)^(1 / (m − 1))
-// and S = Σr, a membership is u = r / S, its pull on a centre is uᵐ = r · (n / d) / Sᵐ, and the row
+// and S = Σr, a membership is u = r / S, the row's weight in a centre is uᵐ = r · (n / d) / Sᵐ, and the row
 // adds n · S / Sᵐ to the objective. That is one power for each distance, not two.
 import { leastOf } from "../../internal/vectors.js";
-import type { Centers } from "./genotype.js";
 import { addWeightedRows, BLOCK, packCenters, squaredDistances, strideFor } from "./kernels.js";
-import type { PackedRows } from "./packed-rows.js";
-import type { Points } from "./points.js";
+import type { Centers, PackedRows, Points } from "./points.js";
 
 /** Added to squared distances, so that a row on a centre needs no case of its own. */
 const TINY = 1e-100;
@@ -75,8 +73,8 @@ export function toMemberships(distances: Float64Array, fuzzifier: number): Float
   return distances;
 }
 
-/** Turns a block's distances into pulls, but for each row's scale, and returns its objective. */
-function toPulls(
+/** Turns a block's distances into r · (n / d) and `scales` into weight / Sᵐ, and returns its objective. */
+function toPowers(
   block: Float64Array,
   weights: Float64Array,
   fuzzifier: number,
@@ -103,8 +101,8 @@ function toPulls(
   return objective;
 }
 
-/** Returns the objective, and gives `visit` the pulls and scales of each block of rows. */
-function forEachPull(
+/** Returns the objective, and gives `visit` the two factors of weight · uᵐ for each block of rows. */
+function forEachPower(
   { packed, weights, dimensions }: Points,
   centers: Centers,
   fuzzifier: number,
@@ -114,7 +112,7 @@ function forEachPull(
   const scales = new Float64Array(BLOCK);
   let objective = 0;
   forEachBlock(packed, centers, (block, start, count) => {
-    objective += toPulls(
+    objective += toPowers(
       block,
       weights.subarray(start, start + count),
       fuzzifier,
@@ -128,7 +126,7 @@ function forEachPull(
 
 /** The objective Jm = Σ Σ weight · uᵐ · ‖x − c‖² of some centres, with the best memberships for them. */
 export function cMeansObjective(points: Points, centers: Centers, fuzzifier: number): number {
-  return forEachPull(points, centers, fuzzifier);
+  return forEachPower(points, centers, fuzzifier);
 }
 
 /** One iteration: the objective of the given centres, and where they move to, which is no worse. */
@@ -142,12 +140,12 @@ export function cMeansStep(
   const stride = strideFor(clusters);
   const totals = new Float64Array(stride);
   const sums = new Float64Array(dimensions * stride);
-  const objective = forEachPull(points, centers, fuzzifier, (start, count, block, scales) =>
+  const objective = forEachPower(points, centers, fuzzifier, (start, count, block, scales) =>
     addWeightedRows(packed, start, count, block, scales, { sums, totals }),
   );
   const moved = centers.slice();
   totals.subarray(0, clusters).forEach((total, cluster) => {
-    // With a fuzzifier near 1, a centre that is no row's nearest feels no pull. It stays.
+    // With a fuzzifier near 1, a centre that is no row's nearest has no weight. It stays.
     if (total < 1e-290) return;
     for (let place = 0; place < dimensions; place++) {
       const axis = packed.axes[place];

@@ -2,7 +2,7 @@
 // so both work on several rows and four centres at once, and use each number read several times.
 // Where that hangs over an edge, the last row is repeated and the centres are padded with zeros.
 // `| 0` spares the engine an overflow check on each index.
-import type { PackedRows } from "./packed-rows.js";
+import type { PackedRows } from "./points.js";
 
 /** How many centres are taken at once. */
 const TILE = 4;

@@ -1,16 +1,19 @@
-// Operators on centre vectors. Each is made for the points that are being clustered.
+// Operators on centre vectors, each made for the points that are being clustered, and their breeding.
+
+import { type Breeding, selectAndVary } from "../../evolution/breeding.js";
 import { onePointCrossover } from "../../evolution/chromosomes/arrays.js";
 import { gaussianMutation } from "../../evolution/chromosomes/real-mutation.js";
-import type { Crossover, Mutation } from "../../evolution/types.js";
-import { identified } from "../../internal/identity.js";
-import type { Centers } from "./genotype.js";
+import { bestFirst } from "../../evolution/fitness.js";
+import { rouletteSelection } from "../../evolution/selection.js";
+import type { Crossover, Mutation, Selection } from "../../evolution/types.js";
+import { checkRange } from "../../internal/errors.js";
+import { identified, identityOf } from "../../internal/identity.js";
+import { drawRow } from "./c-means.js";
 import { forEachRow } from "./iteration.js";
-import { packRows } from "./packed-rows.js";
-import { type Points, pointAt } from "./points.js";
-import { drawRow } from "./seeding.js";
+import { type Centers, type Points, packRows, pointAt } from "./points.js";
 
-/** Centres among which {@link relocateMutation} picks the least useful. */
-const RIVALS = 3;
+/** {@link relocateMutation} moves the least useful centre of a tournament of this size. */
+const TOURNAMENT = 3;
 
 /** The paper's crossover (3.1.4): the parents are cut between two centres, and swap their tails. */
 export const tailCrossover = /* @__PURE__ */ identified(
@@ -97,11 +100,60 @@ export const relocateMutation = /* @__PURE__ */ identified(
         costs[row] = weights[row] * distances[nearest];
         usefulness[nearest] += weights[row] * (runnerUp - distances[nearest]);
       });
-      const rivals = Array.from({ length: RIVALS }, () => random.int(usefulness.length));
-      const spare = rivals.reduce((a, b) => (usefulness[b] < usefulness[a] ? b : a));
+      const entrants = Array.from({ length: TOURNAMENT }, () => random.int(usefulness.length));
+      const spare = entrants.reduce((a, b) => (usefulness[b] < usefulness[a] ? b : a));
       const child = parent.slice();
       child.set(pointAt(points, drawRow(costs, random)), spare * dimensions);
       return child;
     });
   },
 );
+
+/** The paper does not say how many count as the worst, nor how much more often they mutate. */
+const WORST_SHARE = 0.1;
+const WORST_MUTATION_FACTOR = 2;
+
+/** Options of {@link tieredBreeding}. */
+export interface TieredBreedingOptions<Genotype> {
+  readonly crossover: Crossover<Genotype>;
+  /** The chance that a pair is crossed. */
+  readonly crossoverRate: number;
+  readonly mutate: Mutation<Genotype>;
+  /** The chance that a child is mutated. */
+  readonly mutationRate: number;
+}
+
+/** Roulette over the paper's fitness, 1 / (1 + cost). */
+const selectByCost: Selection = (costs, count, _goal, random) => {
+  const fitness = Array.from(costs, (cost) => 1 / (1 + cost));
+  return rouletteSelection()(fitness, count, "maximize", random);
+};
+
+/**
+ * The breeding of Ye and Han (2013, 3.1.3), for costs of at least 0. The best member is left alone.
+ * The worst tenth are not crossed, and mutate twice as often. The rest are picked by roulette. Only
+ * children that differ from their parents are returned, so use it with `steadyStateReplacement`.
+ */
+export function tieredBreeding<Genotype>(
+  options: TieredBreedingOptions<Genotype>,
+): Breeding<Genotype> {
+  const { crossover, crossoverRate, mutate, mutationRate } = options;
+  checkRange("mutationRate", mutationRate, 0, 1);
+  const breedMiddle = selectAndVary<Genotype>({
+    select: selectByCost,
+    crossover,
+    crossoverRate,
+    mutate: (parent, random) => (random.chance(mutationRate) ? mutate(parent, random) : parent),
+  });
+  const id = `tieredBreeding(${[crossover, mutate].map(identityOf)}, ${crossoverRate}, ${mutationRate})`;
+  return identified<Breeding<Genotype>>(id, (population, context) => {
+    const { goal, random } = context;
+    const ranked = [...population].sort(bestFirst(goal));
+    const worst = ranked.splice(-Math.ceil(WORST_SHARE * ranked.length));
+    const children = ranked.length > 1 ? breedMiddle(ranked.slice(1), context) : [];
+    const mutants = worst
+      .filter(() => random.chance(WORST_MUTATION_FACTOR * mutationRate))
+      .map(({ genotype }) => ({ genotype: mutate(genotype, random) }));
+    return [...children.filter(({ fitness }) => fitness === undefined), ...mutants];
+  });
+}

@@ -4,10 +4,8 @@ import { finiteColumns, rowWeights } from "../../data/table/numeric.js";
 import type { Table } from "../../data/table/table.js";
 import { InputError } from "../../internal/errors.js";
 import { sumOf } from "../../internal/vectors.js";
-import { joinCenters } from "./genotype.js";
 import { cMeansObjective, forEachRow, toMemberships } from "./iteration.js";
-import { packRows } from "./packed-rows.js";
-import { type Points, pointsFromColumns } from "./points.js";
+import { joinCenters, type Points, packRows, pointsFromColumns } from "./points.js";
 
 /** Fuzzy clusters of a table's rows, as plain data. */
 export interface FuzzyClusters {

@@ -3,6 +3,12 @@
 import type { Dataset } from "../../data/dataset/dataset.js";
 import { type PrincipalAxes, projectColumns } from "../../data/encoding/pca.js";
 import { principalAxes } from "../../data/encoding/pca-fit.js";
+import {
+  type Confusion,
+  detectionRate,
+  falseNegativeRate,
+  falsePositiveRate,
+} from "../../detector/metrics/confusion.js";
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining, type Training } from "../../detector/training/training.js";
 import type { Random } from "../../evolution/random/random.js";
@@ -15,13 +21,13 @@ import {
   trainingRows,
   withFeatures,
 } from "../../fitting/training-rows.js";
+import { sumOf } from "../../internal/vectors.js";
 import { checkClusterCount, runCMeans } from "./c-means.js";
-import { type ClustersDetector, clustersDetector } from "./detector.js";
+import { type ClustersDetector, clustersDetector, type LabelledCluster } from "./detector.js";
 import { centerSearch } from "./genetic.js";
-import type { Centers } from "./genotype.js";
-import { labelClusters } from "./labelling.js";
+import { nearestCenters } from "./iteration.js";
 import { type ClustersOptions, parseClustersOptions } from "./options.js";
-import { pointsFromColumns } from "./points.js";
+import { type Centers, type Points, pointsFromColumns, splitCenters } from "./points.js";
 import { drawSample } from "./sample.js";
 import { fitSpace, rounded, varies } from "./space.js";
 
@@ -55,6 +61,44 @@ function sampleRows(all: TrainingRows, balanced: boolean, maxRows: number, rando
 function roundedAxes(axes: PrincipalAxes): PrincipalAxes {
   const components = axes.components.map((loadings) => loadings.map(rounded));
   return { ...axes, mean: axes.mean.map(rounded), components };
+}
+
+/** The name of the attack class that weighs most in a tally. */
+function commonestAttack(tally: Float64Array, classNames: readonly string[]): string {
+  return classNames[tally.indexOf(Math.max(...tally.subarray(1)), 1)];
+}
+
+/**
+ * Labels each cluster by the majority of the rows that belong to it most, and drops those that have
+ * no rows. If one side wins them all, the other gets the cluster where it is strongest, so that rare
+ * attacks never give a detector that cannot alarm. `rows` and `points` are the same rows.
+ */
+function labelClusters(rows: TrainingRows, points: Points, centers: Centers): LabelledCluster[] {
+  const { classes, classNames, weights } = rows;
+  const located = splitCenters(centers, points.dimensions).map((center) => ({
+    center: center.map(rounded),
+    tally: new Float64Array(classNames.length),
+  }));
+  nearestCenters(points, centers).forEach((cluster, row) => {
+    located[cluster].tally[classes[row]] += weights[row];
+  });
+  const filled = located.filter(({ tally }) => sumOf(tally) > 0);
+  // Where all rows coincide, two copies of their centre score every row 0.
+  if (filled.length === 1) filled.push(filled[0]);
+  const total = sumOf(filled.map(({ tally }) => sumOf(tally)));
+  return filled
+    .map((cluster) => ({ ...cluster, attackShare: 1 - cluster.tally[0] / sumOf(cluster.tally) }))
+    .sort((a, b) => a.attackShare - b.attackShare)
+    .map(({ center, tally, attackShare }, rank) => {
+      const isAttack = rank > 0 && (attackShare > 0.5 || rank === filled.length - 1);
+      return {
+        center,
+        attackClass: isAttack ? commonestAttack(tally, classNames) : null,
+        share: rounded(sumOf(tally) / total),
+        attackShare: rounded(attackShare),
+      };
+    })
+    .sort((a, b) => b.share - a.share);
 }
 
 /** {@link trainClusters} as a training, with one generation to a step. The last c-means is in `finish`. */
@@ -99,4 +143,12 @@ export function clustersTraining(
  */
 export function trainClusters(dataset: Dataset, options: ClustersOptions = {}): ClustersDetector {
   return runTraining(clustersTraining(dataset, options), options);
+}
+
+/**
+ * The score of Ye and Han (2013), DR − OR − FR, from −2 to 1. Their DR is the detection rate, OR (the
+ * omission rate) the false-negative rate, and FR the false-positive rate.
+ */
+export function netDetectionRate(confusion: Confusion): number {
+  return detectionRate(confusion) - falseNegativeRate(confusion) - falsePositiveRate(confusion);
 }

@@ -28,7 +28,7 @@ export function noveltyDetector(model: NoveltyModel): NoveltyDetector {
       for (const values of known) score += unknownCost(values, row[values.feature]);
       return score;
     },
-    reasons: (row) => noveltyReasons(model, locate(row).cluster, row),
+    reasons: (row) => noveltyReasons(model, locate(row).index, row),
     describe: () => describeNovelty(model),
     graph: () => noveltyGraph(model),
   });

@@ -8,9 +8,8 @@ import {
   labelledNode,
   operationNode,
 } from "../../detector/expression/expression.js";
-import { inputNode } from "../../detector/expression/input-node.js";
+import { inputNode, squaredGapNode } from "../../detector/expression/input-node.js";
 import { nameText } from "../../detector/expression/text.js";
-import { squaredGapNode } from "../clusters/distance-node.js";
 import type { CategoryCosts, KnownValues, NoveltyModel } from "./model.js";
 
 /** One node for each feature and value, however many clusters ask for it. */

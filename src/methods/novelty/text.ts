@@ -1,8 +1,13 @@
 import type { Feature } from "../../data/encoding/features.js";
 import { decompress, type Input, inputValue } from "../../data/encoding/inputs.js";
 import type { Reason } from "../../detector/detector.js";
-import { categoryText, indent, nameText, numberText } from "../../detector/expression/text.js";
-import { percentText } from "../clusters/text.js";
+import {
+  categoryText,
+  indent,
+  nameText,
+  numberText,
+  percentText,
+} from "../../detector/expression/text.js";
 import type { NormalCluster, NoveltyModel } from "./model.js";
 import { categoryCost, unknownCost } from "./scoring.js";
 

@@ -6,7 +6,6 @@ import { parseTrainerOptions, type TrainerOptions } from "../../detector/trainin
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining, type Training } from "../../detector/training/training.js";
 import type { Random } from "../../evolution/random/random.js";
-import type { Search } from "../../evolution/types.js";
 import { subsetRows, trainingRows } from "../../fitting/training-rows.js";
 import { limits } from "../../internal/limits.js";
 import { integerSchema, maxRowsSchema, shareSchema } from "../../internal/schemas.js";
@@ -16,12 +15,11 @@ import {
   checkClusterCount,
   cMeansSearch,
   cMeansShape,
+  kMeansPlusPlus,
 } from "../clusters/c-means.js";
-import { splitCenters } from "../clusters/genotype.js";
 import { nearestCenters } from "../clusters/iteration.js";
-import { pointsFromColumns } from "../clusters/points.js";
+import { pointsFromColumns, splitCenters } from "../clusters/points.js";
 import { drawSample } from "../clusters/sample.js";
-import { kMeansPlusPlus } from "../clusters/seeding.js";
 import { fitSpace, varies } from "../clusters/space.js";
 import { type NoveltyDetector, noveltyDetector } from "./detector.js";
 import { normalTraffic } from "./normal-traffic.js";
@@ -44,11 +42,7 @@ interface NoveltySettings extends CMeansSettings {
  */
 export interface NoveltyOptions extends TrainerOptions, FeatureOptions, Partial<NoveltySettings> {}
 
-function noveltySearch(
-  normal: Dataset,
-  settings: NoveltySettings,
-  random: Random,
-): Search<CMeansState, NoveltyDetector> {
+function noveltySearch(normal: Dataset, settings: NoveltySettings, random: Random) {
   checkClusterCount("trainNovelty", settings.clusters ?? 0, normal.rowCount);
   const all = trainingRows(normal);
   const vocabulary = vocabularies(all);
@@ -66,7 +60,9 @@ function noveltySearch(
     settings.clusters ?? Math.min(DEFAULT_CLUSTERS, Math.ceil(rows.rowCount / ROWS_PER_CLUSTER));
   return {
     ...cMeansSearch(points, (stream) => kMeansPlusPlus(points, count, stream), settings),
-    finish({ centers }) {
+    // Version 1 kept no random stream, which c-means does not use after its start.
+    migrate: (state: CMeansState) => ({ ...state, random: random.state() }),
+    finish({ centers }: CMeansState) {
       const numericCenters = splitCenters(centers, points.dimensions).map((center) =>
         axes.map((axis) => center[axis]),
       );
