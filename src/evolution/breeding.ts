@@ -1,5 +1,5 @@
-import { checkInteger, checkRange } from "../internal/errors.js";
-import { identified, identityOf } from "../internal/identity.js";
+import { checkInteger, checkOptions, checkRange, InputError } from "../internal/errors.js";
+import { checkedOperator, identified, identityOf } from "../internal/identity.js";
 import { limits } from "../internal/limits.js";
 import type { Random } from "./random/random.js";
 import { tournamentSelection } from "./selection.js";
@@ -49,7 +49,20 @@ export interface BreedingOptions<Genotype> {
 
 /** The usual breeding: select parents in pairs, cross some of the pairs, and mutate the children. */
 export function selectAndVary<Genotype>(options: BreedingOptions<Genotype>): Breeding<Genotype> {
-  const { select = tournamentSelection(), crossover, crossoverRate = 0.9, mutate } = options;
+  checkOptions("selectAndVary", options, [
+    "select",
+    "crossover",
+    "crossoverRate",
+    "mutate",
+    "children",
+  ]);
+  const select = checkedOperator("select", options.select ?? tournamentSelection());
+  const crossover = options.crossover && checkedOperator("crossover", options.crossover);
+  const mutate = options.mutate && checkedOperator("mutate", options.mutate);
+  const { crossoverRate = 0.9 } = options;
+  if (!crossover && options.crossoverRate !== undefined) {
+    throw new InputError('selectAndVary: "crossoverRate" needs a "crossover"');
+  }
   checkRange("crossoverRate", crossoverRate, 0, 1);
   if (options.children !== undefined) {
     checkInteger("children", options.children, 1, limits.population);

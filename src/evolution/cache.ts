@@ -1,4 +1,4 @@
-import { checkInteger } from "../internal/errors.js";
+import { checkInteger, checkOptions } from "../internal/errors.js";
 import { toJson } from "../internal/json.js";
 
 /** Options of {@link cachedFitness}. */
@@ -20,6 +20,7 @@ export function cachedFitness<Genotype, Fitness = number>(
   fitness: (genotype: Genotype) => Fitness,
   options: CacheOptions<Genotype> = {},
 ): (genotype: Genotype) => Fitness {
+  checkOptions("cachedFitness", options, ["key", "size"]);
   const { key = (genotype) => JSON.stringify(toJson(genotype)), size = 50_000 } = options;
   checkInteger("size", size, 1, 10_000_000);
   // Dropping a whole older map is a least-recently-used policy that needs no order of use.

@@ -1,11 +1,17 @@
-import { checkInteger, InputError } from "../internal/errors.js";
+import { checkFunction, checkInteger, checkOptions, InputError } from "../internal/errors.js";
+import { checkedOperator } from "../internal/identity.js";
 import { limits } from "../internal/limits.js";
 import type { Breeding, Candidate } from "./breeding.js";
 import { scored } from "./fitness.js";
 import { nextState } from "./progress.js";
 import { createRandom, type Random, type RandomState, restoreRandom } from "./random/random.js";
 import { generationalReplacement, type Replacement } from "./replacement.js";
-import { type PopulationOptions, type PopulationSearch, populationSearchBase } from "./strategy.js";
+import {
+  POPULATION_OPTIONS,
+  type PopulationOptions,
+  type PopulationSearch,
+  populationSearchBase,
+} from "./strategy.js";
 import type { Individual, PopulationState } from "./types.js";
 
 /** Options of {@link askAndTell}. */
@@ -46,6 +52,10 @@ export interface AskAndTell<Genotype>
   tell(brood: Brood<Genotype>, fitness: ArrayLike<number>): PopulationState<Genotype>;
 }
 
+function askAndTellOptionNames() {
+  return [...POPULATION_OPTIONS, "populationSize", "breed", "replace"] as const;
+}
+
 function isScored<Genotype>(child: Candidate<Genotype>): child is Individual<Genotype> {
   return child.fitness !== undefined;
 }
@@ -59,9 +69,16 @@ function isScored<Genotype>(child: Candidate<Genotype>): child is Individual<Gen
  * state = search.tell(brood, await Promise.all(brood.genotypes.map(scoreRemotely)));
  */
 export function askAndTell<Genotype>(options: AskAndTellOptions<Genotype>): AskAndTell<Genotype> {
-  const { goal, create, breed, populationSize = 100, seed } = options;
+  checkOptions("askAndTell", options, askAndTellOptionNames());
+  const { goal, populationSize = 100, seed } = options;
+  const create = checkedOperator("create", options.create);
+  const breed = checkedOperator("breed", options.breed);
   checkInteger("populationSize", populationSize, 1, limits.population);
-  const { replace = generationalReplacement({ elites: populationSize > 1 ? 1 : 0 }) } = options;
+  const elites = populationSize > 1 ? 1 : 0;
+  const replace = checkedOperator(
+    "replace",
+    options.replace ?? generationalReplacement({ elites }),
+  );
   return {
     ...populationSearchBase(options),
     ask(previous, random = previous ? restoreRandom(previous.random) : createRandom(seed)) {
@@ -116,8 +133,10 @@ export function askAndTell<Genotype>(options: AskAndTellOptions<Genotype>): AskA
 export function geneticAlgorithm<Genotype>(
   options: GeneticOptions<Genotype>,
 ): PopulationSearch<Genotype> {
-  const { fitness } = options;
-  const { ask, tell, ...base } = askAndTell(options);
+  checkOptions("geneticAlgorithm", options, [...askAndTellOptionNames(), "fitness"]);
+  const { fitness, ...breeding } = options;
+  checkFunction("fitness", fitness);
+  const { ask, tell, ...base } = askAndTell(breeding);
   function complete(brood: Brood<Genotype>): PopulationState<Genotype> {
     const scores = brood.genotypes.map((genotype) => fitness(genotype));
     return tell(brood, scores);

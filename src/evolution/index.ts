@@ -7,7 +7,7 @@ export {
   selectAndVary,
 } from "./breeding.js";
 export { type CacheOptions, cachedFitness } from "./cache.js";
-export { bestFirst, isBetter } from "./fitness.js";
+export { isBetter } from "./fitness.js";
 export {
   type AskAndTell,
   type AskAndTellOptions,
@@ -22,12 +22,10 @@ export {
   type IslandSearch,
   type IslandsState,
   islandSearch,
-  migrate,
   ring,
   type Topology,
 } from "./islands.js";
 export { type Nsga2Options, nsga2, type ParetoSolution, type ParetoState } from "./nsga2.js";
-export { crowdingDistances, paretoFronts } from "./pareto.js";
 export {
   crowdingReplacement,
   fittest,
@@ -38,11 +36,15 @@ export {
 export {
   type Abortable,
   type AsyncOptions,
+  afterGenerations,
+  afterStagnation,
+  atTarget,
   finalState,
   hasEnded,
   type RunOptions,
   runSearch,
   runSearchAsync,
+  type StopRule,
   searchStates,
 } from "./run.js";
 export {
@@ -59,7 +61,6 @@ export {
   type StepwiseState,
   stepwiseSearch,
 } from "./stepwise.js";
-export { afterGenerations, afterStagnation, atTarget, type StopRule } from "./stop.js";
 export {
   evolutionStrategy,
   type FitnessHint,

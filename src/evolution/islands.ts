@@ -1,4 +1,4 @@
-import { checkInteger, InputError } from "../internal/errors.js";
+import { checkFunction, checkInteger, checkOptions, InputError } from "../internal/errors.js";
 import { identified } from "../internal/identity.js";
 import { limits } from "../internal/limits.js";
 import { bestFirst, isBetter } from "./fitness.js";
@@ -76,11 +76,12 @@ export function migrate<Genotype>(
 
 /** Island options with their defaults, checked. */
 export function islandSettings(options: IslandOptions): Required<IslandOptions> {
+  checkOptions("islandSearch", options, ["islands", "epoch", "migrants", "topology"]);
   const { islands, epoch = 100, migrants = 1, topology = ring } = options;
   checkInteger("islands", islands, 1, limits.population);
   checkInteger("epoch", epoch, 1);
   checkInteger("migrants", migrants, 0);
-  return { islands, epoch, migrants, topology };
+  return { islands, epoch, migrants, topology: checkFunction("topology", topology) };
 }
 
 /**

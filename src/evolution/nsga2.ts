@@ -1,7 +1,14 @@
 // NSGA-II (Deb, Pratap, Agarwal and Meyarivan, 2002). One deviation: members with equal objectives
 // count once for crowding, and the copies come last in their front.
 
-import { checkInteger, InputError, showValue } from "../internal/errors.js";
+import {
+  checkFunction,
+  checkInteger,
+  checkOptions,
+  InputError,
+  showValue,
+} from "../internal/errors.js";
+import { checkedOperator } from "../internal/identity.js";
 import { limits } from "../internal/limits.js";
 import type { Breeding, Candidate } from "./breeding.js";
 import { checkGoal } from "./fitness.js";
@@ -94,7 +101,19 @@ function frontOf<Genotype>(
 export function nsga2<Genotype>(
   options: Nsga2Options<Genotype>,
 ): Search<ParetoState<Genotype>, ParetoSolution<Genotype>[]> {
-  const { goals, create, breed, generations, populationSize = 100, seed } = options;
+  checkOptions("nsga2", options, [
+    "goals",
+    "objectives",
+    "create",
+    "breed",
+    "generations",
+    "populationSize",
+    "seed",
+  ]);
+  const { goals, generations, populationSize = 100, seed } = options;
+  const create = checkedOperator("create", options.create);
+  const breed = checkedOperator("breed", options.breed);
+  checkFunction("objectives", options.objectives);
   checkInteger("The number of goals", goals?.length, 1);
   goals.forEach(checkGoal);
   checkInteger("populationSize", populationSize, 1, limits.population);

@@ -1,4 +1,4 @@
-import { checkInteger } from "../internal/errors.js";
+import { checkInteger, checkOptions, type NoOptions } from "../internal/errors.js";
 import { identified, identityOf } from "../internal/identity.js";
 import type { GenerationContext } from "./breeding.js";
 import { isBetter } from "./fitness.js";
@@ -41,7 +41,11 @@ export function fittest<Member extends { readonly fitness: number }>(
  * The children replace their parents, but for the best `elites` of those (default 1). Where there
  * are too few children, the best parents fill the gap.
  */
-export function generationalReplacement<Genotype>({ elites = 1 } = {}): Replacement<Genotype> {
+export function generationalReplacement<Genotype>(
+  options: { readonly elites?: number } = {},
+): Replacement<Genotype> {
+  checkOptions("generationalReplacement", options, ["elites"]);
+  const { elites = 1 } = options;
   checkInteger("elites", elites, 0);
   const id = `generationalReplacement(${elites})`;
   return identified<Replacement<Genotype>>(id, (parents, children, { goal }) => {
@@ -55,7 +59,8 @@ export function generationalReplacement<Genotype>({ elites = 1 } = {}): Replacem
  * The children join their parents and the worst are dropped; a child wins a tie. With one or two
  * children a generation this is the steady-state GA (Whitley, 1989), and with many it is (μ+λ).
  */
-export function steadyStateReplacement<Genotype>(): Replacement<Genotype> {
+export function steadyStateReplacement<Genotype>(options: NoOptions = {}): Replacement<Genotype> {
+  checkOptions("steadyStateReplacement", options, []);
   return identified<Replacement<Genotype>>(
     "steadyStateReplacement()",
     (parents, children, { goal }) => fittest(children.concat(parents), parents.length, goal),
@@ -69,8 +74,10 @@ export function steadyStateReplacement<Genotype>(): Replacement<Genotype> {
  */
 export function crowdingReplacement<Genotype>(
   distance: (a: Genotype, b: Genotype) => number,
-  { window = 100 } = {},
+  options: { readonly window?: number } = {},
 ): Replacement<Genotype> {
+  checkOptions("crowdingReplacement", options, ["window"]);
+  const { window = 100 } = options;
   checkInteger("window", window, 1);
   const id = `crowdingReplacement(${identityOf(distance)}, ${window})`;
   return identified<Replacement<Genotype>>(id, (parents, children, { goal, random }) => {

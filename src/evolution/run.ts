@@ -1,5 +1,31 @@
-import type { StopRule } from "./stop.js";
-import type { Search, SearchState } from "./types.js";
+import { checkInteger, checkOptions, checkRange } from "../internal/errors.js";
+import { checkedOperator } from "../internal/identity.js";
+import { isBetter } from "./fitness.js";
+import type { Goal, Search, SearchState } from "./types.js";
+
+/** Says whether to end a search at this state. Any function of this shape will do. */
+export type StopRule<State extends SearchState = SearchState> = (
+  state: State,
+  goal: Goal,
+) => boolean;
+
+/** Stops once the search has taken this many steps in all, resumed ones included. */
+export function afterGenerations(generations: number): StopRule {
+  checkInteger("generations", generations, 0);
+  return (state) => state.generation >= generations;
+}
+
+/** Stops once the best fitness is as good as `target`. */
+export function atTarget(target: number): StopRule {
+  checkRange("target", target, -Infinity);
+  return (state, goal) => !isBetter(goal, target, state.bestFitness);
+}
+
+/** Stops once this many steps have brought no improvement. */
+export function afterStagnation(generations: number): StopRule {
+  checkInteger("generations", generations, 1);
+  return (state) => state.generation - state.improvedAt >= generations;
+}
 
 /** How to run a search. None of this changes the states that it passes through. */
 export interface RunOptions<State extends SearchState> {
@@ -37,14 +63,15 @@ export function hasEnded<State extends SearchState>(
   return state.generation >= search.generations || search.isDone?.(state) === true;
 }
 
-function shouldStop<State extends SearchState>(
+const RUN_OPTIONS = ["stop", "onState", "from"] as const;
+
+/** Makes the test of whether a run ends at a state. */
+function stopTest<State extends SearchState>(
   search: Search<State, unknown>,
-  state: State,
-  stop: RunOptions<State>["stop"] = [],
-): boolean {
-  if (hasEnded(search, state)) return true;
-  if (typeof stop === "function") return stop(state, search.goal);
-  return stop.some((rule) => rule(state, search.goal));
+  { stop = [] }: RunOptions<State>,
+): (state: State) => boolean {
+  const rules = [stop].flat().map((rule) => checkedOperator("stop", rule));
+  return (state) => hasEnded(search, state) || rules.some((rule) => rule(state, search.goal));
 }
 
 /**
@@ -55,12 +82,14 @@ function shouldStop<State extends SearchState>(
  */
 export function* searchStates<State extends SearchState>(
   search: Search<State, unknown>,
-  { stop, onState, from }: RunOptions<State> = {},
+  options: RunOptions<State> = {},
 ): Generator<State, void> {
-  for (let state = from ?? search.start(); ; state = search.step(state)) {
-    onState?.(state);
+  checkOptions("A run of a search", options, RUN_OPTIONS);
+  const isLast = stopTest(search, options);
+  for (let state = options.from ?? search.start(); ; state = search.step(state)) {
+    options.onState?.(state);
     yield state;
-    if (shouldStop(search, state, stop)) return;
+    if (isLast(state)) return;
   }
 }
 
@@ -85,8 +114,11 @@ export function runSearch<State extends SearchState, Result>(
 /** Like {@link runSearch}, with the same result, but lets the event loop run about every 20 ms. */
 export async function runSearchAsync<State extends SearchState, Result>(
   search: Search<State, Result>,
-  { stop, onState, from, signal, step }: RunOptions<State> & AsyncOptions<State> = {},
+  options: RunOptions<State> & AsyncOptions<State> = {},
 ): Promise<Result> {
+  checkOptions("runSearchAsync", options, [...RUN_OPTIONS, "signal", "step"]);
+  const { onState, from, signal, step } = options;
+  const isLast = stopTest(search, options);
   let sliceStart = performance.now();
   let state = from ?? search.start();
   for (;;) {
@@ -95,7 +127,7 @@ export async function runSearchAsync<State extends SearchState, Result>(
       await new Promise<void>((resume) => setTimeout(resume));
       sliceStart = performance.now();
     }
-    if (signal?.aborted || shouldStop(search, state, stop)) return search.finish(state);
+    if (signal?.aborted || isLast(state)) return search.finish(state);
     state = step ? await step(state) : search.step(state);
   }
 }

@@ -1,6 +1,6 @@
 // The classic selections, as compared by Blickle and Thiele (1996). NaN is always the worst fitness.
 
-import { checkInteger, checkRange } from "../internal/errors.js";
+import { checkInteger, checkOptions, checkRange, type NoOptions } from "../internal/errors.js";
 import { identified } from "../internal/identity.js";
 import { isBetter } from "./fitness.js";
 import type { Random } from "./random/random.js";
@@ -42,6 +42,7 @@ class Deck {
 
 /** Each choice is the winner among a few random members. Only the order of fitness matters. */
 export function tournamentSelection(options: TournamentOptions = {}): Selection {
+  checkOptions("tournamentSelection", options, ["size", "fitterWins", "independent"]);
   const { size = 2, fitterWins = 1, independent = false } = options;
   checkInteger("size", size, 1);
   checkRange("fitterWins", fitterWins, 0.5, 1);
@@ -111,7 +112,8 @@ function spin(shares: readonly number[], count: number, random: Random): number[
  * The chance of a member is in proportion to its fitness. Costs to minimise, and fitness that goes
  * below 0, count by their distance from the worst. Where all are equal, all are as likely.
  */
-export function rouletteSelection(): Selection {
+export function rouletteSelection(options: NoOptions = {}): Selection {
+  checkOptions("rouletteSelection", options, []);
   return identified<Selection>("rouletteSelection()", (fitness, count, goal, random) =>
     spin(proportionalShares(fitness, goal), count, random),
   );
@@ -121,7 +123,8 @@ export function rouletteSelection(): Selection {
  * The odds of {@link rouletteSelection} from one spin with evenly spaced pointers, so that each
  * member is chosen its expected number of times, rounded up or down (Baker, 1987).
  */
-export function stochasticUniversalSelection(): Selection {
+export function stochasticUniversalSelection(options: NoOptions = {}): Selection {
+  checkOptions("stochasticUniversalSelection", options, []);
   return identified<Selection>("stochasticUniversalSelection()", (fitness, count, goal, random) => {
     const memberAt = wheelOf(proportionalShares(fitness, goal));
     const offset = random.next();
@@ -155,7 +158,9 @@ function rankShares(
  * Linear ranking: the best member is `pressure` times as likely as the average one (from 1 to 2,
  * default 1.5), and the chances fall evenly from there.
  */
-export function rankSelection({ pressure = 1.5 } = {}): Selection {
+export function rankSelection(options: { readonly pressure?: number } = {}): Selection {
+  checkOptions("rankSelection", options, ["pressure"]);
+  const { pressure = 1.5 } = options;
   checkRange("pressure", pressure, 1, 2);
   return identified<Selection>(`rankSelection(${pressure})`, (fitness, count, goal, random) => {
     const fall = (2 * (pressure - 1)) / Math.max(fitness.length - 1, 1);
@@ -165,7 +170,9 @@ export function rankSelection({ pressure = 1.5 } = {}): Selection {
 }
 
 /** Chooses evenly among the best `share` of the population (default 0.5), which is at least one. */
-export function truncationSelection({ share = 0.5 } = {}): Selection {
+export function truncationSelection(options: { readonly share?: number } = {}): Selection {
+  checkOptions("truncationSelection", options, ["share"]);
+  const { share = 0.5 } = options;
   checkRange("share", share, 0, 1);
   return identified<Selection>(`truncationSelection(${share})`, (fitness, count, goal, random) => {
     const kept = Math.max(Math.round(share * fitness.length), 1);

@@ -1,4 +1,5 @@
-import { checkInteger } from "../internal/errors.js";
+import { checkFunction, checkInteger, checkOptions, checkRange } from "../internal/errors.js";
+import { checkedOperator } from "../internal/identity.js";
 import { limits } from "../internal/limits.js";
 import { bestFirst, checkGoal, isBetter, scored } from "./fitness.js";
 import { nextState } from "./progress.js";
@@ -23,6 +24,9 @@ export interface PopulationOptions<Genotype> {
   readonly seed?: Seed;
 }
 
+/** The names of the {@link PopulationOptions}. */
+export const POPULATION_OPTIONS = ["goal", "create", "generations", "target", "seed"] as const;
+
 /** Options of {@link evolutionStrategy}. */
 export interface StrategyOptions<Genotype> extends PopulationOptions<Genotype> {
   readonly mutate: Mutation<Genotype>;
@@ -44,6 +48,7 @@ export function populationSearchBase<Genotype>(
   const { goal, generations, target } = options;
   checkGoal(goal);
   if (generations !== Infinity) checkInteger("generations", generations, 0);
+  if (target !== undefined) checkRange("target", target, -Infinity);
   return {
     goal,
     generations,
@@ -63,7 +68,17 @@ export function populationSearchBase<Genotype>(
 export function evolutionStrategy<Genotype>(
   options: StrategyOptions<Genotype>,
 ): PopulationSearch<Genotype> {
-  const { goal, create, mutate, fitness, parents = 1, children = 4, seed } = options;
+  checkOptions("evolutionStrategy", options, [
+    ...POPULATION_OPTIONS,
+    "mutate",
+    "fitness",
+    "parents",
+    "children",
+  ]);
+  const { goal, parents = 1, children = 4, seed } = options;
+  const create = checkedOperator("create", options.create);
+  const mutate = checkedOperator("mutate", options.mutate);
+  const fitness = checkFunction("fitness", options.fitness);
   checkInteger("parents", parents, 1, limits.population);
   checkInteger("children", children, 1, limits.population);
   return {

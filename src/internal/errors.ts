@@ -34,6 +34,12 @@ export function checkInteger(name: string, value: number, low: number, high = In
   }
 }
 
+/** The value of an option that must be a function. */
+export function checkFunction<Value>(option: string, value: Value): Value {
+  if (typeof value === "function") return value;
+  throw new InputError(`"${option}" must be a function, but is ${showValue(value)}`);
+}
+
 /** Throws unless `options` is an object with no key but the `known` ones: `z.strictObject` without zod. */
 export function checkOptions<Options extends object>(
   subject: string,
@@ -45,6 +51,11 @@ export function checkOptions<Options extends object>(
   }
   for (const key in options) {
     if (options[key] === undefined || known.includes(key)) continue;
-    throw new InputError(`${subject} has no option "${key}". Its options: ${known.join(", ")}`);
+    throw new InputError(
+      `${subject} has no option "${key}". It takes ${known.join(", ") || "none"}`,
+    );
   }
 }
+
+/** The options of a factory that has none. */
+export type NoOptions = Readonly<Record<string, never>>;

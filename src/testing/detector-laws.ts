@@ -3,6 +3,7 @@ import { ATTACK_CLASS, NORMAL_CLASS } from "../data/dataset/labels.js";
 import { recordAt, selectColumns, type Table } from "../data/table/table.js";
 import type { Detector, ModelGraph, Verdict } from "../detector/detector.js";
 import { evaluateExpression } from "../detector/expression/evaluate.js";
+import { checkOptions } from "../internal/errors.js";
 import { loadDetector } from "../methods/load.js";
 import { copyData, expectLaw, forAll, isSameData, type LawOptions } from "./law.js";
 import { tableLikeArbitrary } from "./tables.js";
@@ -60,6 +61,7 @@ export function checkDetectorLaws(
   tables: Table | fc.Arbitrary<Table>,
   options: DetectorLawOptions = {},
 ): void {
+  checkOptions("checkDetectorLaws", options, ["load", "numRuns", "seed"]);
   const { load = loadDetector } = options;
   const loaded = load === false ? undefined : load(JSON.parse(JSON.stringify(detector)));
   const graph = detector.graph();

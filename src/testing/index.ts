@@ -1,8 +1,13 @@
 export { centersArbitrary } from "./centers.js";
-export { cgpGenotypeArbitrary, cgpShapeArbitrary } from "./cgp.js";
-export { bitsArbitrary, realsArbitrary } from "./chromosomes.js";
 export { checkDetectorLaws, type DetectorLawOptions } from "./detector-laws.js";
-export { confusionArbitrary, fitnessArbitrary } from "./fitness.js";
+export {
+  bitsArbitrary,
+  cgpGenotypeArbitrary,
+  cgpShapeArbitrary,
+  confusionArbitrary,
+  fitnessArbitrary,
+  realsArbitrary,
+} from "./evolution.js";
 export { fuzzyChromosomeArbitrary } from "./fuzzy.js";
 export type { LawOptions } from "./law.js";
 export {

@@ -11,9 +11,11 @@ export interface LawOptions {
   readonly seed?: number;
 }
 
-/** Throws unless a law holds. */
-export function expectLaw(law: string, holds: boolean): void {
-  if (!holds) throw new Error(`Broken law: ${law}`);
+/** Throws unless a law holds. The error shows the `evidence`, such as the child that broke it. */
+export function expectLaw(law: string, holds: boolean, evidence: object = {}): void {
+  if (holds) return;
+  const lines = Object.entries(evidence).map(([name, value]) => `${name}: ${fc.stringify(value)}`);
+  throw new Error([`Broken law: ${law}`, ...lines].join("\n"));
 }
 
 /** Tries `check` on many cases. The error names the broken law and the smallest case found. */

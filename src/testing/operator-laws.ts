@@ -2,8 +2,9 @@ import fc from "fast-check";
 import { isBetter } from "../evolution/fitness.js";
 import { createRandom, type Random } from "../evolution/random/random.js";
 import type { Crossover, Goal, Mutation, Selection } from "../evolution/types.js";
-import { InputError } from "../internal/errors.js";
-import { fitnessArbitrary } from "./fitness.js";
+import { checkOptions, InputError } from "../internal/errors.js";
+import { checkedOperator } from "../internal/identity.js";
+import { fitnessArbitrary } from "./evolution.js";
 import { copyData, expectLaw, forAll, isSameData, type LawOptions } from "./law.js";
 
 /** The genotypes that an operator must handle, and what makes one valid. */
@@ -15,6 +16,7 @@ export interface OperatorLawOptions<Genotype> extends LawOptions {
 }
 
 function checkVariation<Genotype>(
+  subject: string,
   parentCount: number,
   vary: (parents: Genotype[], random: Random) => readonly Genotype[],
   options: OperatorLawOptions<Genotype>,
@@ -24,6 +26,7 @@ function checkVariation<Genotype>(
       'The laws of an operator need "genotypes", an arbitrary of parents, and "isValid", a test of a child',
     );
   }
+  checkOptions(subject, options, ["genotypes", "isValid", "numRuns", "seed"]);
   const cases = fc.record({
     parents: fc.array(options.genotypes, { minLength: parentCount, maxLength: parentCount }),
     seed: fc.nat(),
@@ -31,17 +34,21 @@ function checkVariation<Genotype>(
   forAll(cases, options, ({ parents, seed }) => {
     const given = copyData(parents);
     const children = vary(given, createRandom(seed));
-    expectLaw("the parents are left as they were", isSameData(given, parents));
-    expectLaw("there are as many children as parents", children?.length === parentCount);
-    expectLaw(
-      "every child is valid",
-      children.every((child) => options.isValid(child)),
-    );
+    const isUntouched = isSameData(given, parents);
+    expectLaw("the parents are left as they were", isUntouched, { parents, afterwards: given });
+    const isComplete = children?.length === parentCount;
+    expectLaw("there are as many children as parents", isComplete, { parents, children });
+    for (const child of children) {
+      expectLaw("every child is valid", options.isValid(child), { parents, child });
+    }
     const first = copyData(children);
     vary(copyData(parents), createRandom(seed + 1));
-    expectLaw("a later call leaves earlier children as they were", isSameData(children, first));
+    expectLaw("a later call leaves earlier children as they were", isSameData(children, first), {
+      children: first,
+      afterwards: children,
+    });
     const again = vary(copyData(parents), createRandom(seed));
-    expectLaw("the same seed gives the same children", isSameData(again, first));
+    expectLaw("the same seed gives the same children", isSameData(again, first), { first, again });
   });
 }
 
@@ -56,7 +63,8 @@ export function checkMutationLaws<Genotype>(
   mutate: Mutation<Genotype>,
   options: OperatorLawOptions<Genotype>,
 ): void {
-  checkVariation(1, ([parent], random) => [mutate(parent, random)], options);
+  const checked = checkedOperator("mutate", mutate);
+  checkVariation("checkMutationLaws", 1, ([parent], random) => [checked(parent, random)], options);
 }
 
 /** Throws unless a crossover gives two children and keeps the laws of {@link checkMutationLaws}. */
@@ -64,7 +72,13 @@ export function checkCrossoverLaws<Genotype>(
   crossover: Crossover<Genotype>,
   options: OperatorLawOptions<Genotype>,
 ): void {
-  checkVariation(2, ([mother, father], random) => crossover(mother, father, random), options);
+  const checked = checkedOperator("crossover", crossover);
+  checkVariation(
+    "checkCrossoverLaws",
+    2,
+    ([mother, father], random) => checked(mother, father, random),
+    options,
+  );
 }
 
 // An even-handed selection takes the worse of two members more often than this once in 10¹⁰ tries.
@@ -76,7 +90,9 @@ const MOST_DRAWS_OF_THE_WORSE = 600;
  * as it was, repeats itself from the same seed, and never favours the worse of two members, for
  * either goal. The fitness includes ties, negatives, infinities and NaN, which is the worst.
  */
-export function checkSelectionLaws(select: Selection, options: LawOptions = {}): void {
+export function checkSelectionLaws(selection: Selection, options: LawOptions = {}): void {
+  checkOptions("checkSelectionLaws", options, ["numRuns", "seed"]);
+  const select = checkedOperator("select", selection);
   const goal = fc.constantFrom<Goal>("maximize", "minimize");
   const fitness = fc.array(fitnessArbitrary(), { minLength: 1, maxLength: 20 });
   const cases = fc.record({ fitness, count: fc.nat(30), goal, seed: fc.nat() });
@@ -84,9 +100,9 @@ export function checkSelectionLaws(select: Selection, options: LawOptions = {}):
     const given = [...fitness];
     const chosen = [...select(given, count, goal, createRandom(seed))];
     expectLaw("the fitness is left as it was", isSameData(given, fitness));
-    expectLaw("as many are chosen as were asked for", chosen.length === count);
+    expectLaw("as many are chosen as were asked for", chosen.length === count, { chosen });
     const areMembers = chosen.every((index) => Number.isInteger(index) && index in fitness);
-    expectLaw("every choice is the index of a member", areMembers);
+    expectLaw("every choice is the index of a member", areMembers, { chosen });
     const again = select(given, count, goal, createRandom(seed));
     expectLaw("the same seed gives the same choices", isSameData([...again], chosen));
   });

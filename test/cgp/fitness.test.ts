@@ -85,14 +85,22 @@ it("runs exactly as a plain row-by-row evaluator does", () => {
     cacheBytes: fc.constantFrom(0, 20_000, undefined),
   });
   fc.assert(
-    fc.property(cases, (options) => {
-      const vocabulary = vocabularyOf(options.rows, options.tests);
-      const shape = shapeFor(vocabulary, 60, options.outputs);
+    fc.property(cases, ({ seed, rows, tests, outputs, parents, mutate, ...options }) => {
+      const vocabulary = vocabularyOf(rows, tests);
+      const shape = shapeFor(vocabulary, 60, outputs);
       const create = (stream: Random) => randomCgpGenotype(shape, stream);
       const [fast, plain] = [cgpFitness, plainFitness].map((makeFitness) => {
-        const fitness = makeFitness(options.rows, vocabulary, options);
+        const fitness = makeFitness(rows, vocabulary, options);
         return finalState(
-          evolutionStrategy({ ...options, goal: "minimize", generations: 60, create, fitness }),
+          evolutionStrategy({
+            seed,
+            parents,
+            mutate,
+            goal: "minimize",
+            generations: 60,
+            create,
+            fitness,
+          }),
         );
       });
       expect(fast).toEqual(plain);

@@ -71,8 +71,9 @@ describe("the grid", () => {
   });
 
   it("refuses sizes that make no sense, or are too large", () => {
-    expect(() => cgpShape({ ...shape, levelsBack: 0 })).toThrow(/levelsBack/);
-    expect(() => cgpShape({ ...shape, columns: 1e9 })).toThrow(/limit/);
+    const grid = { inputs: 2, arities: [2], columns: 3 };
+    expect(() => cgpShape({ ...grid, levelsBack: 0 })).toThrow(/levelsBack/);
+    expect(() => cgpShape({ ...grid, columns: 1e9 })).toThrow(/limit/);
   });
 });
 

@@ -128,7 +128,7 @@ describe("a mutation rate", () => {
   });
 
   it("must say which it is", () => {
-    expect(() => bitFlipMutation(0.1 as never)).toThrow(/either/);
+    expect(() => bitFlipMutation(0.1 as never)).toThrow(/an object of options/);
     expect(() => bitFlipMutation({ rate: 0.1 } as never)).toThrow(/"rate"/);
     expect(() => bitFlipMutation({ perGene: 0.1, perChromosome: 0.1 } as never)).toThrow(/either/);
     expect(() => bitFlipMutation({ perGene: 2 })).toThrow(/perGene/);

@@ -1,11 +1,9 @@
 import {
   afterStagnation,
-  crowdingDistances,
   finalState,
   fromJson,
   type Nsga2Options,
   nsga2,
-  paretoFronts,
   polynomialMutation,
   type RealChromosome,
   randomReals,
@@ -18,6 +16,7 @@ import {
 } from "evo-ids";
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { crowdingDistances, paretoFronts } from "../../src/evolution/pareto.js";
 
 const bounds = realBounds(10, 0, 1);
 

@@ -1,5 +1,4 @@
 import {
-  bestFirst,
   createRandom,
   crowdingReplacement,
   fittest,
@@ -11,6 +10,7 @@ import {
 import { fitnessArbitrary } from "evo-ids/testing";
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { bestFirst } from "../../src/evolution/fitness.js";
 
 /** Members are written as a letter and their fitness. */
 function survivors(replace: Replacement<string>, parents: string, children: string) {

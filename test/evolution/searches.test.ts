@@ -67,8 +67,10 @@ describe.each<[string, (options?: Options) => PopulationSearch<BitChromosome>]>(
   ],
   [
     "an evolution strategy",
-    (options) =>
-      evolutionStrategy({ ...oneMax, mutate, parents: options?.populationSize, ...options }),
+    (options) => {
+      const { breed: _, populationSize: __, ...shared } = { ...oneMax, ...options };
+      return evolutionStrategy({ ...shared, mutate, parents: options?.populationSize });
+    },
   ],
 ])("%s", (_, searchWith) => {
   it.each([1, 3, 5])("returns the best ever seen from a population of %i", (populationSize) => {
@@ -143,7 +145,7 @@ describe("the genetic algorithm", () => {
   });
 
   it("passes through the same states by ask and tell, with broods sent as JSON", async () => {
-    const search = askAndTell(oneMax);
+    const search = askAndTell({ ...oneMax, fitness: undefined });
     let state;
     do {
       const brood: ReturnType<typeof search.ask> = throughCodec(search.ask(state));

@@ -115,7 +115,7 @@ it.each<[unknown, RegExp]>([
   [{ patterns: [[1]], activity: [1], risks: [-1] }, /risk of pattern 0/],
   [{ patterns: { a: { b: 1 } }, activity: {}, risks: {} }, /risk of pattern "a"/],
   [{ patterns: { a: { b: 1 } }, activity: {}, risks: { a: 1, z: 1 } }, /no pattern "z"/],
-  [undefined, /patterns must be/],
+  [undefined, /takes an object/],
 ])("every method refuses %j", (problem, message) => {
   for (const method of [findIntrusions, evolveIntrusions, riskiestIntrusions]) {
     expect(() => method(problem as MisuseProblem)).toThrow(message);

@@ -178,3 +178,10 @@ it("names the options that an operator's laws lack", () => {
   const { genotypes } = digits;
   expect(() => checkMutationLaws((genes) => genes, { genotypes } as never)).toThrow(/"isValid", a/);
 });
+
+it("a broken law shows the bad child beside its parent", () => {
+  const options = { genotypes: fc.constant([1, 2]), isValid: (child) => child.length === 2 };
+  expect(() => checkMutationLaws((parent) => [...parent, 7], options)).toThrow(
+    "every child is valid\nparents: [[1,2]]\nchild: [1,2,7]",
+  );
+});

@@ -13,7 +13,6 @@ import {
   getColumn,
   identified,
   islandTraining,
-  migrate,
   numericFeature,
   runTraining,
   runTrainingAsync,
@@ -23,6 +22,7 @@ import {
   toJson,
 } from "evo-ids";
 import { describe, expect, test } from "vitest";
+import { migrate } from "../../src/evolution/islands.js";
 
 const data = createDataset(generateTraffic({ rows: 1000 }));
 const nudge = (step) => identified(`nudge(${step})`, (x, random) => x + step * random.normal());

@@ -1,7 +1,6 @@
 import * as z from "zod/mini";
 import type { Seed } from "../../evolution/random/random.js";
-import type { Abortable } from "../../evolution/run.js";
-import type { StopRule } from "../../evolution/stop.js";
+import type { Abortable, StopRule } from "../../evolution/run.js";
 import type { Goal, SearchState } from "../../evolution/types.js";
 import { functionSchema, parseWith, seedSchema, shareSchema } from "../../internal/schemas.js";
 import type { Checkpoint } from "./checkpoint.js";

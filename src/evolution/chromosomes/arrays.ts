@@ -1,11 +1,10 @@
 // Operators for any genotype that is an array or a typed array of genes.
 
-import { checkInteger, checkRange } from "../../internal/errors.js";
+import { checkInteger, checkOptions, checkRange } from "../../internal/errors.js";
 import { identified, identityOf } from "../../internal/identity.js";
 import type { Random } from "../random/random.js";
 import type { Crossover, Mutation } from "../types.js";
-import { oneCut, twoCuts } from "./cuts.js";
-import { type MutationRate, mutationSites } from "./rate.js";
+import { type MutationRate, mutationSites, oneCut, RATE_OPTIONS, twoCuts } from "./sites.js";
 
 /** An array or a typed array. Genes that are objects are shared by copies, so never change one. */
 export interface GeneArray extends ArrayLike<unknown> {
@@ -49,9 +48,11 @@ function sharedBlocks(mother: GeneArray, father: GeneArray, blockSize: number): 
 }
 
 /** Cuts both parents at one place, and swaps their tails. They may differ in length. */
-export function onePointCrossover<Genes extends GeneArray>({
-  blockSize = 1,
-}: ArrayCrossoverOptions = {}): Crossover<Genes> {
+export function onePointCrossover<Genes extends GeneArray>(
+  options: ArrayCrossoverOptions = {},
+): Crossover<Genes> {
+  checkOptions("onePointCrossover", options, ["blockSize"]);
+  const { blockSize = 1 } = options;
   checkInteger("blockSize", blockSize, 1);
   const id = `onePointCrossover(${blockSize})`;
   return identified<Crossover<Genes>>(id, (mother, father, random) => {
@@ -62,9 +63,11 @@ export function onePointCrossover<Genes extends GeneArray>({
 }
 
 /** Cuts both parents at two places, and swaps what lies between. They may differ in length. */
-export function twoPointCrossover<Genes extends GeneArray>({
-  blockSize = 1,
-}: ArrayCrossoverOptions = {}): Crossover<Genes> {
+export function twoPointCrossover<Genes extends GeneArray>(
+  options: ArrayCrossoverOptions = {},
+): Crossover<Genes> {
+  checkOptions("twoPointCrossover", options, ["blockSize"]);
+  const { blockSize = 1 } = options;
   checkInteger("blockSize", blockSize, 1);
   const id = `twoPointCrossover(${blockSize})`;
   return identified<Crossover<Genes>>(id, (mother, father, random) => {
@@ -74,10 +77,11 @@ export function twoPointCrossover<Genes extends GeneArray>({
 }
 
 /** Swaps each gene with chance `swapRate` (default 0.5). The parents may differ in length. */
-export function uniformCrossover<Genes extends GeneArray>({
-  blockSize = 1,
-  swapRate = 0.5,
-}: ArrayCrossoverOptions & { readonly swapRate?: number } = {}): Crossover<Genes> {
+export function uniformCrossover<Genes extends GeneArray>(
+  options: ArrayCrossoverOptions & { readonly swapRate?: number } = {},
+): Crossover<Genes> {
+  checkOptions("uniformCrossover", options, ["blockSize", "swapRate"]);
+  const { blockSize = 1, swapRate = 0.5 } = options;
   checkInteger("blockSize", blockSize, 1);
   checkRange("swapRate", swapRate, 0, 1);
   const id = `uniformCrossover(${blockSize}, ${swapRate})`;
@@ -96,6 +100,7 @@ export function geneMutation<Genes extends GeneArray>(
   change: (gene: Genes[number], random: Random, index: number) => Genes[number],
   rate: MutationRate = {},
 ): Mutation<Genes> {
+  checkOptions("geneMutation", rate, RATE_OPTIONS);
   const { id, next } = mutationSites(rate);
   return identified<Mutation<Genes>>(
     `geneMutation(${identityOf(change)}, ${id})`,

@@ -1,12 +1,19 @@
+import { checkOptions, type NoOptions } from "../../internal/errors.js";
 import { identified } from "../../internal/identity.js";
 import type { Crossover, Mutation } from "../types.js";
 import type { BitChromosome } from "./bits.js";
-import { oneCut, twoCuts } from "./cuts.js";
-import { checkLength } from "./length.js";
-import { type MutationRate, mutationSites } from "./rate.js";
+import {
+  checkLength,
+  type MutationRate,
+  mutationSites,
+  oneCut,
+  RATE_OPTIONS,
+  twoCuts,
+} from "./sites.js";
 
 /** Flips bits. By default each flips with chance 1 / length. */
 export function bitFlipMutation(rate: MutationRate = {}): Mutation<BitChromosome> {
+  checkOptions("bitFlipMutation", rate, RATE_OPTIONS);
   const { id, next } = mutationSites(rate);
   return identified<Mutation<BitChromosome>>(`bitFlipMutation(${id})`, (parent, random) => {
     const { length } = parent;
@@ -60,21 +67,24 @@ function swapRange(
 }
 
 /** Cuts both parents at one place, and swaps their tails. */
-export function onePointBitCrossover(): Crossover<BitChromosome> {
+export function onePointBitCrossover(options: NoOptions = {}): Crossover<BitChromosome> {
+  checkOptions("onePointBitCrossover", options, []);
   return identified<Crossover<BitChromosome>>("onePointBitCrossover()", (mother, father, random) =>
     swapRange(mother, father, oneCut(mother.length, random), mother.length),
   );
 }
 
 /** Cuts both parents at two places, and swaps what lies between. */
-export function twoPointBitCrossover(): Crossover<BitChromosome> {
+export function twoPointBitCrossover(options: NoOptions = {}): Crossover<BitChromosome> {
+  checkOptions("twoPointBitCrossover", options, []);
   return identified<Crossover<BitChromosome>>("twoPointBitCrossover()", (mother, father, random) =>
     swapRange(mother, father, ...twoCuts(mother.length, random)),
   );
 }
 
 /** Swaps each bit with chance ½. */
-export function uniformBitCrossover(): Crossover<BitChromosome> {
+export function uniformBitCrossover(options: NoOptions = {}): Crossover<BitChromosome> {
+  checkOptions("uniformBitCrossover", options, []);
   return identified<Crossover<BitChromosome>>("uniformBitCrossover()", (mother, father, random) => {
     const { length } = mother;
     checkLength(father, length);

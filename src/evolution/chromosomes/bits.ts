@@ -1,7 +1,13 @@
-import { checkInteger, checkRange, InputError, showValue } from "../../internal/errors.js";
+import {
+  checkInteger,
+  checkOptions,
+  checkRange,
+  InputError,
+  showValue,
+} from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import type { Random } from "../random/random.js";
-import { checkLength } from "./length.js";
+import { checkLength } from "./sites.js";
 
 /**
  * Bits, packed 32 to a word. The words are a plain array, which is several times quicker to copy
@@ -37,8 +43,10 @@ export function bitsFrom(values: ArrayLike<number | boolean>): BitChromosome {
 /** Creates chromosomes in which each bit is 1 with chance `density` (default 0.5). */
 export function randomBits(
   length: number,
-  { density = 0.5 } = {},
+  options: { readonly density?: number } = {},
 ): (random: Random) => BitChromosome {
+  checkOptions("randomBits", options, ["density"]);
+  const { density = 0.5 } = options;
   checkInteger("length", length, 0, limits.genes);
   checkRange("density", density, 0, 1);
   if (density !== 0.5) return (random) => packBits(length, () => random.chance(density));

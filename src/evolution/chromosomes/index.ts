@@ -22,9 +22,13 @@ export {
   isBitChromosome,
   randomBits,
 } from "./bits.js";
-export type { MutationRate } from "./rate.js";
-export { blendCrossover, simulatedBinaryCrossover } from "./real-crossover.js";
-export { gaussianMutation, polynomialMutation, resetMutation } from "./real-mutation.js";
+export {
+  blendCrossover,
+  gaussianMutation,
+  polynomialMutation,
+  resetMutation,
+  simulatedBinaryCrossover,
+} from "./real-operators.js";
 export {
   isRealChromosome,
   type RealBounds,
@@ -33,3 +37,4 @@ export {
   randomReals,
   realBounds,
 } from "./reals.js";
+export type { MutationRate } from "./sites.js";

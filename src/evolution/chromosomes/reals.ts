@@ -1,4 +1,4 @@
-import { checkInteger, checkRange, InputError } from "../../internal/errors.js";
+import { checkInteger, checkRange, InputError, showValue } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import type { Random } from "../random/random.js";
 
@@ -53,6 +53,11 @@ export function realBounds(
   return bounds;
 }
 
+function checkBounds(bounds: RealBounds): void {
+  if (bounds?.low?.length > 0) return;
+  throw new InputError(`Expected bounds from realBounds, but got ${showValue(bounds)}`);
+}
+
 /** The nearest value to `value` that a gene may take. */
 export function clampGene({ low, high }: RealBounds, gene: number, value: number): number {
   return Math.min(Math.max(value, low[gene]), high[gene]);
@@ -66,6 +71,7 @@ export function drawGene(bounds: RealBounds, gene: number, random: Random): numb
 
 /** Creates chromosomes spread evenly within the bounds. */
 export function randomReals(bounds: RealBounds): (random: Random) => RealChromosome {
+  checkBounds(bounds);
   const low = Array.from(bounds.low);
   return (random) => low.map((_, gene) => drawGene(bounds, gene, random));
 }
@@ -89,7 +95,8 @@ export function power(base: number, exponent: number): number {
   return Math.exp(exponent * Math.log(base));
 }
 
-/** Bounds as text, for an operator's identity. */
-export function boundsId({ low, high }: RealBounds): string {
-  return `[${low}] to [${high}]`;
+/** Bounds as text, for an operator's identity. Throws if they are not bounds. */
+export function boundsId(bounds: RealBounds): string {
+  checkBounds(bounds);
+  return `[${bounds.low}] to [${bounds.high}]`;
 }

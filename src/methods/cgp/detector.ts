@@ -2,7 +2,7 @@ import { BLOCK_ROWS, defineDetector } from "../../detector/define.js";
 import type { Detector, ModelGraph } from "../../detector/detector.js";
 import { labelledNode, operationNode } from "../../detector/expression/expression.js";
 import { type ModelKind, parseModel } from "../../detector/loader.js";
-import { InputError, showValue } from "../../internal/errors.js";
+import { checkOptions, InputError, showValue } from "../../internal/errors.js";
 import { asOperation, type CgpFunction, type Operation } from "./functions/function.js";
 import { functionsByName } from "./functions/sets.js";
 import { cgpInputNode, readInput } from "./inputs.js";
@@ -115,6 +115,7 @@ export function cgpDetector(model: CgpModel, { functions = [] }: CgpLoadOptions 
  * const load = createLoader([cgpKindWith({ functions: [hypot] })]);
  */
 export function cgpKindWith(options: CgpLoadOptions): ModelKind<CgpDetector> {
+  checkOptions("cgpKindWith", options, ["functions"]);
   return {
     kind: KIND,
     load: (model) => cgpDetector(parseModel(KIND, cgpModelSchema(), model), options),

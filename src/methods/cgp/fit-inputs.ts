@@ -1,7 +1,7 @@
 import { prefersMedian } from "../../fitting/median-cut.js";
 import { labelTotals } from "../../fitting/totals.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
-import { checkInteger, checkRange } from "../../internal/errors.js";
+import { checkInteger, checkOptions, checkRange } from "../../internal/errors.js";
 import { roundMiddle } from "../../internal/rounding.js";
 import { LARGEST } from "./functions/function.js";
 import type { CgpInput } from "./inputs.js";
@@ -83,6 +83,7 @@ function fitThresholds(
  * that the options ask for. Thresholds are round numbers in the data's units, where the labels change.
  */
 export function fitCgpInputs(rows: TrainingRows, options: CgpInputOptions = {}): CgpInput[] {
+  checkOptions("fitCgpInputs", options, ["thresholds", "categories", "constants"]);
   const { thresholds = 0, categories = 0, constants = [] } = options;
   checkInteger("thresholds", thresholds, 0);
   checkInteger("categories", categories, 0);

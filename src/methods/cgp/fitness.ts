@@ -3,7 +3,8 @@ import type { Cost } from "../../detector/metrics/costs.js";
 import type { FitnessHint } from "../../evolution/strategy.js";
 import { labelTotals } from "../../fitting/totals.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
-import { checkRange, InputError, showValue } from "../../internal/errors.js";
+import { checkOptions, checkRange, InputError, showValue } from "../../internal/errors.js";
+import { checkedOperator } from "../../internal/identity.js";
 import { ErrorCounter } from "./evaluation/counter.js";
 import type { CgpGenotype } from "./genotype.js";
 import type { CgpVocabulary } from "./vocabulary.js";
@@ -70,7 +71,9 @@ export function cgpFitness(
   vocabulary: CgpVocabulary,
   options: CgpFitnessOptions,
 ): (genotype: CgpGenotype, hint?: FitnessHint<CgpGenotype>) => number {
-  const { cost, parsimony = 0, grading = 0, cacheBytes = CACHE_BYTES } = options;
+  checkOptions("cgpFitness", options, ["cost", "parsimony", "grading", "cacheBytes"]);
+  const { parsimony = 0, grading = 0, cacheBytes = CACHE_BYTES } = options;
+  const cost = checkedOperator("cost", options.cost);
   for (const [name, value] of Object.entries({ parsimony, grading, cacheBytes })) {
     checkRange(name, value, 0, Number.MAX_VALUE);
   }

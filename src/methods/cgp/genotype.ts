@@ -1,7 +1,8 @@
 // Cartesian genetic programming's genotype (Miller and Thomson, 2000). It knows how many operands
 // each function takes, but not what any of them computes.
+
 import type { Random } from "../../evolution/random/random.js";
-import { checkInteger, InputError } from "../../internal/errors.js";
+import { checkInteger, checkOptions, InputError } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 
 /** Options of {@link cgpShape}. */
@@ -61,6 +62,14 @@ export function firstOutputGene({ rows, columns, arity }: CgpShape): number {
  * cgpShape({ inputs: 3, arities: [2, 2, 1], columns: 20 });
  */
 export function cgpShape(options: CgpShapeOptions): CgpShape {
+  checkOptions("cgpShape", options, [
+    "inputs",
+    "arities",
+    "columns",
+    "rows",
+    "levelsBack",
+    "outputs",
+  ]);
   const { inputs, arities, columns, rows = 1, levelsBack = columns, outputs = 1 } = options;
   const sizes = { inputs, columns, rows, levelsBack, outputs };
   for (const [name, size] of Object.entries(sizes)) checkInteger(name, size, 1, 2 ** 30);

@@ -1,18 +1,28 @@
 import type { Random } from "../../evolution/random/random.js";
 import type { Mutation } from "../../evolution/types.js";
-import { checkRange } from "../../internal/errors.js";
+import { checkOptions, checkRange, type NoOptions } from "../../internal/errors.js";
 import { identified } from "../../internal/identity.js";
 import {
   activeCgpGenes,
   activeCgpNodes,
   type CgpGenotype,
+  type CgpShape,
   firstOutputGene,
   isValidCgpAllele,
   randomCgpAllele,
 } from "./genotype.js";
 
+/** How many genes have more than one valid value. */
+function mutableGenes(shape: CgpShape): number {
+  const { inputs, rows, columns, arity, arities, outputs } = shape;
+  const functionGenes = arities.length > 1 ? rows * columns : 0;
+  // With one input, the first column has nothing else to read.
+  const connectionGenes = rows * (inputs > 1 ? columns : columns - 1) * arity;
+  return functionGenes + connectionGenes + outputs;
+}
+
 /**
- * Changes a fixed share of the genes, and at least one. Places are drawn with replacement.
+ * Changes exactly this share of the genes, rounded, and at least one.
  *
  * @example
  * cgpPointMutation(0.01); // 15 of the 1,502 genes of a 500-node rule
@@ -22,9 +32,13 @@ export function cgpPointMutation(rate: number): Mutation<CgpGenotype> {
   return identified<Mutation<CgpGenotype>>(`cgpPointMutation(${rate})`, (parent, random) => {
     const { shape } = parent;
     const genes = parent.genes.slice();
-    for (let left = Math.max(Math.round(rate * genes.length), 1); left > 0; left--) {
+    let left = Math.min(Math.max(Math.round(rate * genes.length), 1), mutableGenes(shape));
+    while (left > 0) {
       const gene = random.int(genes.length);
-      genes[gene] = randomCgpAllele(shape, gene, random, parent.genes[gene]);
+      const allele = parent.genes[gene];
+      if (genes[gene] !== allele) continue;
+      genes[gene] = randomCgpAllele(shape, gene, random, allele);
+      if (genes[gene] !== allele) left--;
     }
     return { shape, genes };
   });
@@ -46,7 +60,8 @@ export function cgpProbabilisticMutation(probability: number): Mutation<CgpGenot
  * Changes genes at random until one of them is active (Goldman and Punch, 2013). It has no rate to
  * tune, and spends no evaluation on a child whose active genes are its parent's.
  */
-export function cgpSingleActiveMutation(): Mutation<CgpGenotype> {
+export function cgpSingleActiveMutation(options: NoOptions = {}): Mutation<CgpGenotype> {
+  checkOptions("cgpSingleActiveMutation", options, []);
   return identified<Mutation<CgpGenotype>>("cgpSingleActiveMutation()", (parent, random) => {
     const { shape } = parent;
     const genes = parent.genes.slice();
@@ -111,7 +126,11 @@ function activeConnections(genotype: CgpGenotype): number[] {
  * {@link cgpSingleActiveMutation} does. Growing a rule by one step is rare under the other mutations,
  * above all where inputs outnumber nodes. `insert` and `bypass` are the chances of those two edits.
  */
-export function cgpStructuralMutation({ insert = 0.6, bypass = 0.05 } = {}): Mutation<CgpGenotype> {
+export function cgpStructuralMutation(
+  options: { readonly insert?: number; readonly bypass?: number } = {},
+): Mutation<CgpGenotype> {
+  checkOptions("cgpStructuralMutation", options, ["insert", "bypass"]);
+  const { insert = 0.6, bypass = 0.05 } = options;
   checkRange("insert", insert, 0, 1);
   checkRange("bypass", bypass, 0, 1 - insert + Number.EPSILON);
   const otherwise = cgpSingleActiveMutation();

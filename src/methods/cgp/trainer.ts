@@ -19,7 +19,8 @@ export function cgpTraining(
   options: CgpOptions = {},
 ): Training<PopulationState<CgpGenotype>, CgpDetector> {
   const settings = parseCgpOptions(options);
-  const { functions } = settings;
+  const { functions, thresholds, categories, constants, cost, parsimony, grading } = settings;
+  const { columns, levelsBack, outputs, generations, target, parents, children, mutate } = settings;
   return defineTraining({
     method: "cgp",
     dataset,
@@ -27,7 +28,7 @@ export function cgpTraining(
     extendable: ["generations", "target"],
     search(fit, random) {
       const rows = sampleRows(trainingRows(fit), settings.maxRows, random);
-      const inputs = fitCgpInputs(rows, settings);
+      const inputs = fitCgpInputs(rows, { thresholds, categories, constants });
       if (inputs.every(({ kind }) => kind === "constant")) {
         throw new InputError(
           'trainCgp: no feature is numeric, and "categories" is 0, so a rule has nothing to read',
@@ -35,14 +36,24 @@ export function cgpTraining(
       }
       const vocabulary = { features: rows.features, inputs, functions };
       const arities = functions.map(({ arity }) => arity);
-      const shape = cgpShape({ ...settings, inputs: inputs.length, arities });
+      const shape = cgpShape({
+        inputs: inputs.length,
+        arities,
+        columns,
+        rows: settings.rows,
+        levelsBack,
+        outputs,
+      });
       return {
         ...evolutionStrategy({
-          ...settings,
           goal: "minimize",
           create: (stream) => randomCgpGenotype(shape, stream),
-
-          fitness: cgpFitness(rows, vocabulary, settings),
+          mutate,
+          fitness: cgpFitness(rows, vocabulary, { cost, parsimony, grading }),
+          parents,
+          children,
+          generations,
+          target,
         }),
         finish: ({ best }) => cgpDetector(cgpModel(best.genotype, vocabulary), vocabulary),
       };

@@ -2,7 +2,7 @@
 
 import { type Breeding, selectAndVary } from "../../evolution/breeding.js";
 import { onePointCrossover } from "../../evolution/chromosomes/arrays.js";
-import { gaussianMutation } from "../../evolution/chromosomes/real-mutation.js";
+import { gaussianMutation } from "../../evolution/chromosomes/real-operators.js";
 import { bestFirst } from "../../evolution/fitness.js";
 import { rouletteSelection } from "../../evolution/selection.js";
 import type { Crossover, Mutation, Selection } from "../../evolution/types.js";

@@ -2,7 +2,7 @@
 // of genes, so the crossovers of arrays, such as twoPointCrossover, fit it.
 
 import { geneMutation } from "../../evolution/chromosomes/arrays.js";
-import type { MutationRate } from "../../evolution/chromosomes/rate.js";
+import type { MutationRate } from "../../evolution/chromosomes/sites.js";
 import type { Random } from "../../evolution/random/random.js";
 import type { Mutation } from "../../evolution/types.js";
 import { checkInteger } from "../../internal/errors.js";

@@ -1,4 +1,10 @@
-import { checkInteger, checkRange, InputError, showValue } from "../../internal/errors.js";
+import {
+  checkInteger,
+  checkOptions,
+  checkRange,
+  InputError,
+  showValue,
+} from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import type { NamedCounts } from "./problem.js";
 
@@ -63,7 +69,8 @@ export function countActivity(
   events: Iterable<AuditEvent>,
   options: ActivityOptions,
 ): ActivityWindow[] {
-  const { window, overlap = 1, types = [] } = { ...options };
+  checkOptions("countActivity", options, ["window", "overlap", "types"]);
+  const { window, overlap = 1, types = [] } = options;
   checkRange("window", window, 1e-9, Number.MAX_SAFE_INTEGER);
   checkInteger("overlap", overlap, 1, limits.windowsPerEvent);
   const step = window / overlap;

@@ -15,7 +15,7 @@ import {
 } from "../../evolution/chromosomes/bits.js";
 import { askAndTell, type Brood } from "../../evolution/genetic.js";
 import { generationalReplacement } from "../../evolution/replacement.js";
-import { runSearch } from "../../evolution/run.js";
+import { type RunOptions, runSearch } from "../../evolution/run.js";
 import { tournamentSelection } from "../../evolution/selection.js";
 import type {
   Crossover,
@@ -24,6 +24,7 @@ import type {
   Search,
   Selection,
 } from "../../evolution/types.js";
+import { checkedOperator } from "../../internal/identity.js";
 import { integerSchema, numberSchema, operatorSchema } from "../../internal/schemas.js";
 import { auditor, type MisuseFitness, violationFitness } from "./fitness.js";
 import { type Intrusions, reportIntrusions } from "./intrusions.js";
@@ -86,18 +87,23 @@ function parseOptions(options: EvolveIntrusionsOptions, patternCount: number) {
 /** The search that {@link evolveIntrusions} runs, for running it step by step or asynchronously. */
 export function intrusionSearch<Problem extends MisuseProblem>(
   problem: Problem,
-  options: EvolveIntrusionsOptions = {},
+  options: Omit<EvolveIntrusionsOptions, keyof RunOptions<IntrusionSearchState>> = {},
 ): Search<IntrusionSearchState, Intrusions<MisuseKey<Problem>>> {
   const checked = checkProblem(problem);
   const patternCount = checked.patternKeys.length;
   const settings = parseOptions(options, patternCount);
+  const { select, crossover, crossoverRate, mutate, density, elites, populationSize, seed } =
+    settings;
+  const fitness = checkedOperator("fitness", settings.fitness);
   const audit = auditor(checked);
   const { ask, tell, goal, generations } = askAndTell({
-    ...settings,
     goal: "maximize",
-    create: randomBits(patternCount, settings),
-    breed: selectAndVary(settings),
-    replace: generationalReplacement(settings),
+    create: randomBits(patternCount, { density }),
+    breed: selectAndVary({ select, crossover, crossoverRate, mutate }),
+    replace: generationalReplacement({ elites }),
+    generations: settings.generations,
+    populationSize,
+    seed,
   });
 
   function complete(brood: Brood<BitChromosome>, known: BitChromosome): IntrusionSearchState {
@@ -109,7 +115,7 @@ export function intrusionSearch<Problem extends MisuseProblem>(
       if (result.overspentTypes === 0) {
         for (const pattern of claimed) words[pattern >>> 5] |= 1 << pattern;
       }
-      return settings.fitness(result);
+      return fitness(result);
     });
     return { ...tell(brood, scores), found: { length: patternCount, words } };
   }
@@ -138,5 +144,6 @@ export function evolveIntrusions<Problem extends MisuseProblem>(
   problem: Problem,
   options: EvolveIntrusionsOptions = {},
 ): Intrusions<MisuseKey<Problem>> {
-  return runSearch(intrusionSearch(problem, options), options);
+  const { stop, onState, from, ...settings } = options;
+  return runSearch(intrusionSearch(problem, settings), { stop, onState, from });
 }

@@ -1,4 +1,4 @@
-import { checkRange } from "../../internal/errors.js";
+import { checkOptions, checkRange, type NoOptions } from "../../internal/errors.js";
 import { identified } from "../../internal/identity.js";
 import { sumOf } from "../../internal/vectors.js";
 import type { CheckedProblem } from "./problem.js";
@@ -24,7 +24,8 @@ export type MisuseFitness = (audit: HypothesisAudit) => number;
  * The fitness of Diaz-Gomez and Hougen (reconstructed): the number of types of activity, less the
  * violations. It only penalises, so all hypotheses that the activity can explain tie.
  */
-export function violationFitness(): MisuseFitness {
+export function violationFitness(options: NoOptions = {}): MisuseFitness {
+  checkOptions("violationFitness", options, []);
   return identified<MisuseFitness>(
     "violationFitness()",
     ({ typeCount, violations }) => typeCount - violations,
@@ -38,6 +39,7 @@ export function violationFitness(): MisuseFitness {
 export function gassataFitness(
   options: { readonly alpha?: number; readonly beta?: number } = {},
 ): MisuseFitness {
+  checkOptions("gassataFitness", options, ["alpha", "beta"]);
   const { alpha = 0, beta } = options;
   checkRange("alpha", alpha, -Number.MAX_VALUE, Number.MAX_VALUE);
   checkRange("beta", beta ?? 0, 0, Number.MAX_VALUE);

@@ -15,15 +15,14 @@ export interface MisuseSearchOptions<State extends SearchState> extends RunOptio
 }
 
 /** Checks a search's own options, in `shape`, and the shared ones. An unknown option is an error. */
-export function parseSearchOptions<State extends SearchState, Shape extends z.core.$ZodShape>(
+export function parseSearchOptions<Shape extends z.core.$ZodShape>(
   search: string,
   shape: Shape,
-  options: MisuseSearchOptions<State>,
+  options: object,
 ) {
-  const { stop: _stop, onState: _onState, from: _from, ...settings } = options;
   const shared = {
     seed: seedSchema(),
     populationSize: z._default(integerSchema(1, limits.population), 100),
   };
-  return parseWith(z.strictObject({ ...shared, ...shape }), settings, search);
+  return parseWith(z.strictObject({ ...shared, ...shape }), options, search);
 }

@@ -1,5 +1,11 @@
 // A misuse problem as callers give it, and checked into the sparse form that the searches read.
-import { checkRange, InputError, showValue, showValues } from "../../internal/errors.js";
+import {
+  checkOptions,
+  checkRange,
+  InputError,
+  showValue,
+  showValues,
+} from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 
 /** A count for each type of activity, by name. A type that is absent counts 0. */
@@ -157,7 +163,8 @@ function checkRisks({ patterns, risks }: MisuseProblem, { patternKeys }: Pattern
 export function checkProblem<Problem extends MisuseProblem>(
   problem: Problem,
 ): CheckedProblem<MisuseKey<Problem>> {
-  const matrix = checkPatterns(problem?.patterns) as PatternMatrix<MisuseKey<Problem>>;
+  checkOptions("A misuse problem", problem, ["patterns", "activity", "risks"]);
+  const matrix = checkPatterns(problem.patterns) as PatternMatrix<MisuseKey<Problem>>;
   return {
     ...matrix,
     activity: checkActivity(problem, matrix),

@@ -12,8 +12,8 @@ import {
 } from "../../evolution/chromosomes/bits.js";
 import { geneticAlgorithm } from "../../evolution/genetic.js";
 import { crowdingReplacement } from "../../evolution/replacement.js";
-import { runSearch } from "../../evolution/run.js";
-import type { Mutation, PopulationState, Search } from "../../evolution/types.js";
+import { type RunOptions, runSearch } from "../../evolution/run.js";
+import type { Mutation, PopulationState, Search, SearchState } from "../../evolution/types.js";
 import { integerSchema } from "../../internal/schemas.js";
 import { type Intrusions, reportIntrusions } from "./intrusions.js";
 import { type MisuseSearchOptions, parseSearchOptions } from "./options.js";
@@ -64,7 +64,7 @@ function repairer(problem: CheckedProblem, patterns: readonly number[]): Mutatio
 /** The search that {@link riskiestIntrusions} runs, for running it step by step or asynchronously. */
 export function riskiestSearch<Problem extends MisuseProblem>(
   problem: Problem,
-  options: RiskiestOptions = {},
+  options: Omit<RiskiestOptions, keyof RunOptions<SearchState>> = {},
 ): Search<PopulationState<BitChromosome>, Intrusions<MisuseKey<Problem>>> {
   const checked = checkProblem(problem);
   const possible = possiblePatterns(checked);
@@ -111,5 +111,6 @@ export function riskiestIntrusions<Problem extends MisuseProblem>(
   problem: Problem,
   options: RiskiestOptions = {},
 ): Intrusions<MisuseKey<Problem>> {
-  return runSearch(riskiestSearch(problem, options), options);
+  const { stop, onState, from, ...settings } = options;
+  return runSearch(riskiestSearch(problem, settings), { stop, onState, from });
 }

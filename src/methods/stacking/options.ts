@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { type Cost, errorCost } from "../../detector/metrics/costs.js";
 import { parseTrainerOptions, type TrainerOptions } from "../../detector/training/options.js";
+import { checkedOperator } from "../../internal/identity.js";
 import { limits } from "../../internal/limits.js";
 import { functionSchema, integerSchema, shareSchema } from "../../internal/schemas.js";
 import { cgpPaper } from "../cgp/options.js";
@@ -71,7 +72,7 @@ export function parseStackOptions(options: StackOptions) {
   return {
     ...settings,
     generations: settings.generations ?? generations,
-    cost: settings.cost ?? cost,
+    cost: checkedOperator("cost", settings.cost ?? cost),
     combiner,
   };
 }

@@ -1,3 +1,5 @@
+// Where operators act: the genes that a mutation changes, and the cuts of a crossover.
+// A cut at i lies just before gene i.
 import { checkRange, InputError } from "../../internal/errors.js";
 import type { Random } from "../random/random.js";
 
@@ -25,20 +27,13 @@ export interface MutationSites {
   next(previous: number, length: number, random: Random): number;
 }
 
+/** The options that make a {@link MutationRate}. */
+export const RATE_OPTIONS = ["perGene", "perChromosome"] as const;
+
 /** Checks a rate, and returns its way to choose genes. */
-export function mutationSites(rate: MutationRate): MutationSites {
-  if (
-    typeof rate !== "object" ||
-    (rate.perGene !== undefined && rate.perChromosome !== undefined)
-  ) {
+export function mutationSites({ perGene, perChromosome }: MutationRate): MutationSites {
+  if (perGene !== undefined && perChromosome !== undefined) {
     throw new InputError("A mutation rate is either { perGene } or { perChromosome }");
-  }
-  const { perGene, perChromosome, ...others } = rate;
-  const [unknown] = Object.keys(others);
-  if (unknown !== undefined) {
-    throw new InputError(
-      `A mutation has no option "${unknown}": its rate is perGene or perChromosome`,
-    );
   }
   if (perChromosome !== undefined) {
     checkRange("perChromosome", perChromosome, 0, 1);
@@ -59,4 +54,23 @@ export function mutationSites(rate: MutationRate): MutationSites {
           1 +
           Math.floor(Math.log(1 - random.next()) / Math.log1p(-(perGene ?? 1 / length))),
   };
+}
+
+/** A cut with genes on both sides of it, or at the end if there are too few for that. */
+export function oneCut(length: number, random: Random): number {
+  return length < 2 ? length : 1 + random.int(length - 1);
+}
+
+/** Two different cuts, in order. They enclose at least one gene, but never the first. */
+export function twoCuts(length: number, random: Random): [number, number] {
+  if (length < 2) return [length, length];
+  const first = 1 + random.int(length);
+  const second = 1 + random.int(length - 1);
+  return second < first ? [second, first] : [first, second + 1];
+}
+
+/** Throws unless a chromosome has as many genes as its mate or its bounds. */
+export function checkLength(chromosome: { readonly length: number }, length: number): void {
+  if (chromosome.length === length) return;
+  throw new InputError(`Expected a chromosome of ${length} genes, but it has ${chromosome.length}`);
 }
