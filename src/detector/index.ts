@@ -18,6 +18,8 @@ export type {
   Verdict,
 } from "./detector.js";
 export { expressionDetector } from "./from-expression.js";
+export { findIncidents, withIncidentsPerDay } from "./incidents/find.js";
+export type { Incident, IncidentOptions } from "./incidents/grouping.js";
 export { createLoader, type ModelKind } from "./loader.js";
-export { createMonitor, type Monitor } from "./monitor.js";
+export { createMonitor, type Monitor, type MonitorOptions } from "./monitor.js";
 export { type WindowedDetector, windowedKind, windowsOf, withWindows } from "./windowed.js";

@@ -1,13 +1,18 @@
 // A detector never remembers a record. One that needs windows only carries their definition, and
 // refuses rows that lack their features: worked out over part of a log, those would differ from training.
 import type { DataRecord } from "../data/table/cells.js";
+import type { Table } from "../data/table/table.js";
 import {
+  definitionForLog,
   isWindowFeature,
+  mergeWindows,
   parseWindows,
   type WindowDefinition,
   windowFeatureNames,
   windowName,
+  windowsForFeatures,
 } from "../data/windows/definition.js";
+import type { FlowFields } from "../data/windows/fields.js";
 import { canonicalText } from "../internal/digest.js";
 import { InputError, showValue } from "../internal/errors.js";
 import { toJson } from "../internal/json.js";
@@ -22,19 +27,9 @@ export interface WindowedDetector extends Detector {
   readonly windows: WindowDefinition;
 }
 
-/** Throws if the detector reads a window feature that the definition does not give. */
-export function checkWindowFeatures({ features }: Detector, definition?: WindowDefinition): void {
-  const given = definition ? windowFeatureNames(definition) : [];
-  const other = features.find((name) => isWindowFeature(name) && !given.includes(name));
-  if (other === undefined) return;
-  throw new InputError(
-    `The detector reads ${showValue(other)}, but has no such window: call withWindows with the definition that it was trained with`,
-  );
-}
-
 function lacksWindows(name: string): InputError {
   return new InputError(
-    `The window feature ${showValue(name)} is absent. Score a stream with createMonitor(detector), and a whole log after addWindows(table, windowsOf(detector))`,
+    `The window feature ${showValue(name)} is absent. Score a stream with createMonitor(detector), and a whole log after addWindows(table, windowsOf(detector, table))`,
   );
 }
 
@@ -50,8 +45,14 @@ export function withWindows<Kind extends Detector>(
 ): Kind & WindowedDetector {
   const inner = scorerOf(detector);
   const windows = parseWindows(definition, "withWindows");
-  checkWindowFeatures(detector, windows);
   const needed = detector.features.filter(isWindowFeature);
+  const given = windowFeatureNames(windows.windows);
+  const other = needed.find((name) => !given.includes(name));
+  if (other !== undefined) {
+    throw new InputError(
+      `The detector reads ${showValue(other)}, but has no such window: call withWindows with the definition that it was trained with`,
+    );
+  }
   const spans = windows.windows.map(windowName).join(", ");
   const { detect } = inner;
   function checked(record: DataRecord): DataRecord {
@@ -84,24 +85,61 @@ function definitionsIn(detector: Detector): WindowDefinition[] {
   return [...own, ...members.flatMap(definitionsIn)];
 }
 
-/**
- * The windows that a detector or any of its members needs, as one definition, or `undefined` if there
- * are none. Members may differ in their windows, but not in how they read a flow.
- */
-export function windowsOf(detector: Detector): WindowDefinition | undefined {
+/** Members may differ in their windows and in the fields that those need, but not in how they read a flow. */
+function storedWindows(detector: Detector): WindowDefinition | undefined {
   const definitions = definitionsIn(detector);
   if (definitions.length === 0) return undefined;
-  const readings = definitions.map((definition) =>
-    canonicalText(toJson({ ...definition, windows: [] })),
+  const fields: FlowFields = Object.assign({}, ...definitions.map((one) => one.fields));
+  const readings = definitions.map((one) =>
+    canonicalText(
+      toJson([{ ...fields, ...one.fields }, one.failedStates, "receivedFlags" in one.fields]),
+    ),
   );
   if (new Set(readings).size > 1) {
     throw new InputError(
-      "The members' windows differ in their fields, failedStates or maxFlows, so one set of features cannot serve them all",
+      "The members' windows differ in their fields or failedStates, so one set of features cannot serve them all",
     );
   }
-  const all = definitions.flatMap(({ windows }) => windows);
-  const distinct = new Map(all.map((window) => [windowName(window), window]));
-  return { ...definitions[0], windows: [...distinct.values()] };
+  return {
+    fields,
+    failedStates: definitions[0].failedStates,
+    windows: definitions.flatMap(({ windows }) => windows),
+    maxFlows: Math.max(...definitions.map(({ maxFlows = 0 }) => maxFlows)),
+  };
+}
+
+/** A definition with whatever more it needs to give the window features among `names`. */
+export function coveringFeatures(
+  definition: WindowDefinition,
+  names: readonly string[],
+): WindowDefinition {
+  return {
+    ...definition,
+    windows: mergeWindows([...definition.windows, ...windowsForFeatures(names)]),
+  };
+}
+
+/**
+ * The windows that a detector and its members need, as one definition, or `undefined` if there are
+ * none. Rules that only name window features have no definition: pass the `log` to make one for it.
+ */
+export function windowsOf(detector: Detector, log?: Table): WindowDefinition | undefined {
+  const stored = storedWindows(detector);
+  if (stored) return coveringFeatures(stored, detector.features);
+  return log && windowsToCount(detector, detector.features, log.columnNames);
+}
+
+/** The least definition that gives a log with these columns the window features among `names`. */
+export function windowsToCount(
+  detector: Detector,
+  names: readonly string[],
+  columnNames: readonly string[],
+  given?: Partial<FlowFields>,
+): WindowDefinition | undefined {
+  const windows = windowsForFeatures(names);
+  if (windows.length === 0) return undefined;
+  const reading = storedWindows(detector) ?? definitionForLog(columnNames, given);
+  return { ...reading, fields: { ...reading.fields, ...given }, windows };
 }
 
 /** Loads what {@link withWindows} saved. The loader needs the inner detector's kind too. */

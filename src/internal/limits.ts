@@ -67,6 +67,10 @@ const otherLimits = {
   windows: 64,
   /** Flows that one window may hold. */
   windowFlows: 5_000_000,
+  /** Incidents that one monitor may keep open. */
+  openIncidents: 1_000_000,
+  /** Distinct peers that one incident counts. */
+  incidentPeers: 100_000,
   /** Columns in one subquery of exported SQL. PostgreSQL allows 1,664. */
   sqlColumns: 1_600,
   /** Subqueries in exported SQL. */

@@ -1,8 +1,10 @@
 // Between rule sets, their text and their detectors.
+
+import { parseWindows } from "../data/windows/definition.js";
 import { assembleDetector, scorerOf } from "../detector/assemble.js";
 import type { Detector } from "../detector/detector.js";
 import type { ModelKind } from "../detector/loader.js";
-import { windowsOf, withWindows } from "../detector/windowed.js";
+import { coveringFeatures, windowsOf, withWindows } from "../detector/windowed.js";
 import { InputError, showValue } from "../internal/errors.js";
 import { withCurrentMeasures } from "./checks.js";
 import { silenced } from "./exceptions.js";
@@ -89,7 +91,8 @@ function detectorOf(set: RuleSet): RulesDetector {
   detector = { ...detector, ...shown };
   if (allowed.length > 0) detector = { ...detector, ...silenced(detector, allowed) };
   const whole = { ...detector, rules: [...shown.rules, ...allowed] };
-  return windows ? withWindows(whole, windows) : whole;
+  if (!windows) return whole;
+  return withWindows(whole, coveringFeatures(parseWindows(windows, "windows"), whole.features));
 }
 
 /** Checks a rule set and makes its detector. The error starts with `subject`. */

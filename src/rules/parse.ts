@@ -1,7 +1,7 @@
 // Reads rule text by recursive descent.
 //
 //   statement = ("alert" | "allow" | "add") name {clause} "when" or
-//             | "base" number ["as" name] | "threshold" number | "windows" JSON
+//             | "base" number ["as" name] | "threshold" number | "windows" ("zeek" | "eve" | JSON)
 //   clause    = points | "as" name | "score" number | "pinned"
 //   or        = and {"or" and}
 //   and       = unary {"and" unary}
@@ -9,7 +9,7 @@
 //   test      = ("<" | "<=" | ">" | ">=" | "=" | "!=") value | "is" ["not"] "missing"
 //             | ["not"] "in" (range | "(" value {"," value} ")")
 import { numberSpellings } from "../data/table/cells.js";
-import { parseWindows } from "../data/windows/definition.js";
+import { parseWindows, sensorWindows } from "../data/windows/definition.js";
 import { InputError, showValue } from "../internal/errors.js";
 import { limits } from "../internal/limits.js";
 import { looksLikeRange, parseRange } from "./addresses.js";
@@ -244,8 +244,12 @@ function readRule(tokens: Tokens, action: Rule["action"]): ParsedRule {
 }
 
 function readWindows(tokens: Tokens): RuleSet["windows"] {
+  for (const [sensor, windows] of Object.entries(sensorWindows)) {
+    if (tokens.accept(sensor)) return windows;
+  }
   const { kind, text, at } = tokens.ahead;
-  if (kind !== "json") throw tokens.unexpected("a window definition, as JSON on one line");
+  if (kind !== "json")
+    throw tokens.unexpected('"zeek", "eve", or a window definition as JSON on one line');
   tokens.take();
   try {
     return parseWindows(readJson(text), "windows");

@@ -1,5 +1,7 @@
 // Rules as text. `parse.ts` reads all of it back.
+
 import { numberSpellings } from "../data/table/cells.js";
+import { sensorOf } from "../data/windows/definition.js";
 import { escapeControls } from "../detector/expression/text.js";
 import { looksLikeRange, parseRange } from "./addresses.js";
 import type { Condition, Formula, Literal } from "./formula.js";
@@ -114,7 +116,7 @@ export function ruleSetText(set: RuleSet, isWhole: boolean): string {
   };
   const added = rules.filter(({ action }) => action === "add");
   return [
-    windows && `windows ${escapeControls(JSON.stringify(windows))}`,
+    windows && `windows ${sensorOf(windows) ?? escapeControls(JSON.stringify(windows))}`,
     threshold !== 0 && `threshold ${threshold}`,
     base !== undefined && cardText(base, added),
     ...classes.map((card) => cardText(card.base, card.rules, card.name)),

@@ -3,12 +3,17 @@ import {
   anyOf,
   createDataset,
   createMonitor,
+  createRecordReader,
   type Detector,
   defineDetector,
   evaluate,
   eveWindows,
+  findIncidents,
   loadDetector,
   numericFeature,
+  parseRules,
+  parseTable,
+  printRules,
   tableFromRecords,
   toSql,
   trainScorecard,
@@ -19,7 +24,7 @@ import {
 } from "evo-ids";
 import { describe, expect, it } from "vitest";
 import { importDetect } from "../support/engines.js";
-import { definitionOf, scannedLog } from "../support/flows.js";
+import { definitionOf, eveLines, scannedLog, zeekJsonLines } from "../support/flows.js";
 
 const reload = (detector: Detector) => loadDetector(JSON.parse(JSON.stringify(detector)));
 const above = (name: string, limit: number) =>
@@ -60,11 +65,10 @@ describe("withWindows", () => {
     expect(toSql(detector)).toMatch(/^-- windows = source_2s, /);
   });
 
-  it("refuses windows other than those it was trained with, or none", () => {
+  it("refuses windows other than those it was trained with", () => {
     expect(() => withWindows(trained, definitionOf({ by: "source", seconds: 3 }))).toThrow(
       "no such window",
     );
-    expect(() => createMonitor(trained)).toThrow("withWindows");
   });
 
   it("keeps every member's windows in a combination", () => {
@@ -81,9 +85,65 @@ describe("withWindows", () => {
     );
   });
 
+  it("keeps a detector's rules", () => {
+    expect(withWindows(trained, zeekWindows).rules).toEqual(trained.rules);
+  });
+
   it("needs no windows to monitor a plain detector", () => {
     const plain = above("orig_bytes", 1000);
     expect(windowsOf(plain)).toBeUndefined();
     expect(streamScores(plain)).toEqual(plain.score(raw));
+  });
+});
+
+describe("rules that name window features", () => {
+  const text = "alert scan when source_1m_port_count > 20 and channel_2h_connection_count < 3";
+  const flows = scannedLog(400);
+  const windows = definitionOf({ by: "source", minutes: 1 }, { by: "channel", hours: 2 });
+  const expected = [...parseRules(text).predict(addWindows(tableFromRecords(flows), windows))];
+  const renamed = zeekJsonLines(flows).map((line) => line.replaceAll('"id.', '"id_'));
+
+  it.each([
+    ["Zeek", zeekJsonLines(flows), ""],
+    ["Zeek with underscores", renamed, ""],
+    ["EVE", eveLines(flows), ""],
+    ["Zeek, named", zeekJsonLines(flows), "windows zeek\n"],
+    ["EVE, named", eveLines(flows), "windows eve\n"],
+  ])("work on a table and a stream of %s", (_, lines, statement) => {
+    const detector = reload(parseRules(statement + text));
+    const log = parseTable(lines.join("\n"));
+    const monitor = createMonitor(detector);
+    const alarms: number[] = [];
+    const reader = createRecordReader({
+      onRecord: (record) => alarms.push(Number(monitor.observe(record).attack)),
+      onBadLine: ({ message }) => expect.unreachable(message),
+    });
+    reader.write(lines.join("\n"));
+    reader.end();
+    expect(expected).toContain(1);
+    expect(alarms).toEqual(expected);
+    const definition = windowsOf(detector, log) ?? expect.unreachable();
+    expect([...detector.predict(addWindows(log, definition))]).toEqual(expected);
+    expect(findIncidents(detector, log).reduce((sum, { flows }) => sum + flows, 0)).toBe(
+      expected.filter(Boolean).length,
+    );
+  });
+
+  it("print a sensor's name, or else the whole definition", () => {
+    expect(printRules(withWindows(parseRules(text), windows))).toContain("windows zeek\n");
+    const own = withWindows(parseRules(text), { ...windows, failedStates: ["RSTO"] });
+    expect(windowsOf(parseRules(printRules(own)))).toEqual(own.windows);
+  });
+
+  it("ask for a field that cannot be found, and take it", () => {
+    const record = { when: 1, src_ip: "a", dst_ip: "b" };
+    const detector = parseRules(text);
+    expect(() => createMonitor(detector).observe(record)).toThrow(
+      `flow's time: name it under "fields"`,
+    );
+    const monitor = createMonitor(detector, { fields: { time: "when" } });
+    expect(() => monitor.observe(record)).toThrow("needs a flow's port");
+    expect(monitor.observe({ ...record, dst_port: 1 }).attack).toBe(false);
+    expect(monitor.fields).toEqual(["when", "src_ip", "dst_ip", "dst_port"]);
   });
 });

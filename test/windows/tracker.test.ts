@@ -1,87 +1,198 @@
 import {
   addWindows,
   createWindowTracker,
+  eveWindows,
   type FlowWindow,
   recordAt,
   tableFromRecords,
+  type WindowMeasure,
   zeekWindows,
 } from "evo-ids";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { definitionOf, scannedLog, zeekFlow } from "../support/flows.js";
 
-type Flow = ReturnType<typeof zeekFlow>;
+type Flow = ReturnType<typeof zeekFlow> & { orig_bytes: number | null; resp_bytes: number };
 
-/** The last flow's measures, by looking back over the whole stream. */
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+const keyFields = {
+  source: ["id.orig_h"],
+  destination: ["id.resp_h"],
+  channel: ["id.orig_h", "id.resp_h", "id.resp_p"],
+} as const;
+
+/** The flows in the last flow's window, by looking back over the whole stream. */
+function recentFlows(flows: Flow[], window: FlowWindow, maxFlows: number) {
+  const last = flows[flows.length - 1];
+  if ("flows" in window) return flows.slice(-window.flows);
+  if (last.ts === null || !("seconds" in window)) return [last];
+  const timed = flows.filter(({ ts }) => ts !== null).slice(-maxFlows);
+  const age = (flow: Flow) => Number(last.ts) - Number(flow.ts);
+  return timed.filter((flow) => age(flow) >= 0 && age(flow) < window.seconds);
+}
+
 function reference(flows: Flow[], window: FlowWindow, maxFlows: number) {
-  const clocks = flows.map((_, row) =>
-    Math.max(...flows.slice(0, row + 1).map(({ ts }) => ts ?? -1e9)),
+  const group = recentFlows(flows, window, maxFlows).filter((flow) =>
+    keyFields[window.by].every((field) => flow[field] === flows[flows.length - 1][field]),
   );
-  const now = clocks[clocks.length - 1];
-  const recent =
-    "flows" in window
-      ? flows.slice(-window.flows)
-      : flows.filter((_, row) => now - clocks[row] < window.seconds).slice(-maxFlows);
-  const ends = ["id.orig_h", "id.resp_h"] as const;
-  const [own, other] = window.by === "source" ? ends : [ends[1], ends[0]];
-  const group = recent.filter((flow) => flow[own] === flows[flows.length - 1][own]);
-  return [
-    group.length,
-    new Set(group.map((flow) => flow[other])).size,
-    new Set(group.map((flow) => flow["id.resp_p"])).size,
-    group.filter(({ conn_state }) => conn_state !== "SF").length / group.length,
-  ];
+  const times = group.map(({ ts }) => Number(ts)).sort((a, b) => a - b);
+  const gaps = times.slice(1).map((time, index) => time - times[index]);
+  const mean = sum(gaps) / gaps.length;
+  const deviation = Math.sqrt(sum(gaps.map((gap) => (gap - mean) ** 2)) / gaps.length);
+  const other = window.by === "source" ? "id.resp_h" : "id.orig_h";
+  const measures = {
+    connection_count: group.length,
+    host_count: new Set(group.map((flow) => flow[other])).size,
+    port_count: new Set(group.map((flow) => flow["id.resp_p"])).size,
+    failed_rate: group.filter(({ conn_state }) => conn_state !== "SF").length / group.length,
+    bytes_sent: sum(group.map((flow) => flow.orig_bytes ?? 0)),
+    bytes_received: sum(group.map((flow) => flow.resp_bytes)),
+    gap_mean: mean,
+    gap_regularity: gaps.length < 2 ? NaN : Math.max(1 - deviation / mean, 0),
+  };
+  return (window.measures ?? []).map((name) => measures[name]);
 }
 
 function connectionCounts(
-  times: (number | null)[],
+  times: (number | string | null)[],
   definition = definitionOf({ by: "source", seconds: 2 }),
 ) {
   const tracker = createWindowTracker(definition);
-  return { connections: times.map((time) => tracker.add(zeekFlow(time))[0]), ...tracker.counts() };
+  return {
+    connections: times.map((ts) => tracker.add({ ...zeekFlow(0), ts })[0]),
+    ...tracker.counts(),
+  };
 }
 
 describe("createWindowTracker", () => {
   it("equals a count over the whole stream, in any order of time", () => {
     const host = fc.constantFrom("a", "b", "__proto__");
+    const time = fc.oneof(
+      { arbitrary: fc.nat(12), weight: 12 },
+      { arbitrary: fc.constantFrom(null, 1e9, -1e9), weight: 1 },
+    );
     const flow = fc
-      .tuple(fc.option(fc.nat(6)), host, host, fc.nat(3), fc.constantFrom("SF", "S0", "REJ"))
-      .map((fields) => zeekFlow(...fields));
-    const size = fc.integer({ min: 1, max: 6 });
-    const by = fc.constantFrom("source" as const, "destination" as const);
+      .tuple(time, host, host, fc.nat(2), fc.constantFrom("SF", "S0", "REJ"), fc.option(fc.nat(99)))
+      .map(([ts, source, destination, port, state, bytes]) => ({
+        ...zeekFlow(ts, source, destination, port, state),
+        orig_bytes: bytes,
+        resp_bytes: port + 7,
+      }));
+    const size = fc.integer({ min: 1, max: 12 });
+    const by = fc.constantFrom("source", "destination", "channel");
+    const totals = [
+      "connection_count",
+      "host_count",
+      "port_count",
+      "failed_rate",
+      "bytes_sent",
+      "bytes_received",
+    ] as const;
+    const measuresOf = (...names: WindowMeasure[]) => fc.shuffledSubarray(names, { minLength: 1 });
     const windowLists = fc.uniqueArray(
-      fc.oneof(fc.record({ by, seconds: size }), fc.record({ by, flows: size })),
-      { minLength: 1, maxLength: 4, selector: (window) => JSON.stringify(window) },
+      fc.oneof(
+        fc.record({
+          by,
+          seconds: size,
+          measures: measuresOf(...totals, "gap_mean", "gap_regularity"),
+        }),
+        fc.record({ by, flows: size, measures: measuresOf(...totals) }),
+      ),
+      {
+        minLength: 1,
+        maxLength: 3,
+        selector: ({ measures: _, ...window }) => JSON.stringify(window),
+      },
     );
     const stream = fc
-      .array(flow, { maxLength: 40, size: "max" })
-      .map((flows) =>
-        flows.map((one, row) => ({ ...one, ts: one.ts === null ? null : one.ts + row / 2 })),
+      .tuple(fc.array(flow, { maxLength: 70, size: "max" }), fc.constantFrom(0, 0.25, -0.5))
+      .map(([flows, step]) =>
+        flows.map((one, row) => ({ ...one, ts: one.ts === null ? null : one.ts + row * step })),
       );
     fc.assert(
-      fc.property(stream, windowLists, fc.constantFrom(6, 1000), (flows, windows, maxFlows) => {
-        const tracker = createWindowTracker({ ...definitionOf(...windows), maxFlows });
-        expect(flows.map((one) => [...tracker.add(one)])).toEqual(
-          flows.map((_, row) =>
-            windows.flatMap((window) => reference(flows.slice(0, row + 1), window, maxFlows)),
-          ),
-        );
-      }),
+      fc.property(
+        stream,
+        windowLists,
+        fc.constantFrom(12, 30, 1000),
+        (flows, windows, maxFlows) => {
+          const tracker = createWindowTracker({ ...definitionOf(...windows), maxFlows });
+          const wrong = flows.filter((one, row) => {
+            const right = windows.flatMap((window) =>
+              reference(flows.slice(0, row + 1), window, maxFlows),
+            );
+            return tracker
+              .add(one)
+              .some(
+                (value, at) => !(Object.is(value, right[at]) || Math.abs(value - right[at]) < 1e-4),
+              );
+          });
+          expect(wrong).toEqual([]);
+        },
+      ),
     );
   });
 
-  it("counts a late flow as if it came at the latest time seen", () => {
-    expect(connectionCounts([500, 1, null, 501.9, 502])).toMatchObject({
-      connections: [1, 2, 3, 4, 2],
+  it("counts a late flow in its own window, and one without a time alone", () => {
+    expect(connectionCounts([500, 1, null, 501.9, 2, 502])).toMatchObject({
+      connections: [1, 1, 1, 2, 2, 2],
       late: 2,
-      restarts: 0,
+      untimed: 1,
     });
   });
 
-  it("recovers from a flow dated far ahead", () => {
-    const times = Array.from({ length: 150 }, (_, second) => second);
-    const { connections, restarts } = connectionCounts([1e12, ...times]);
-    expect([connections[99], connections[100], connections[150], restarts]).toEqual([100, 1, 2, 1]);
+  it.each([1800, -1800, 1e9])("lets a time that is %d s wrong harm only its own flow", (error) => {
+    const times = Array.from({ length: 300 }, (_, row) => 1.7e9 + row / 4);
+    const { connections } = connectionCounts(times.toSpliced(100, 0, times[100] + error));
+    expect(connections.toSpliced(100, 1)).toEqual(connectionCounts(times).connections);
+  });
+
+  it("takes ISO times and milliseconds", () => {
+    const times = ["2024-01-01T00:00:00Z", "2024-01-01 01:00:01+01:00", 1_704_067_202_500];
+    expect(connectionCounts(times).connections).toEqual([1, 2, 2]);
+  });
+
+  it("keeps no trace of a huge size", () => {
+    const tracker = createWindowTracker(
+      definitionOf({ by: "source", seconds: 2, measures: ["bytes_sent"] }),
+    );
+    const sizes = [3, Infinity, 1e300, 5, 7, 9].map(
+      (orig_bytes, ts) => tracker.add({ ...zeekFlow(ts), orig_bytes })[0],
+    );
+    expect(sizes.slice(4)).toEqual([12, 16]);
+  });
+
+  it("holds more flows than it keeps for latecomers while its span needs them", () => {
+    const tracker = createWindowTracker(
+      definitionOf({ by: "source", hours: 1, measures: ["connection_count"] }),
+    );
+    let count = 0;
+    for (let row = 0; row < 150_000; row++) [count] = tracker.add(zeekFlow(row / 32));
+    expect([count, tracker.counts().evictions]).toEqual([3600 * 32, 0]);
+  });
+
+  // What Suricata 7.0.10 logs for each exchange, and whether Zeek's state for it is a failed one.
+  it.each([
+    ["a whole connection", "closed", "1b", "1b", 0],
+    ["refused", "closed", "02", "14", 1],
+    ["refused by a bare reset", "closed", "02", "04", 1],
+    ["refused by a reset that Suricata doubts", "new", "02", "14", 1],
+    ["unanswered", "new", "02", "00", 1],
+    ["given up with a reset", "new", "06", "00", 1],
+    ["half open, then reset", "closed", "06", "12", 0],
+    ["half open", "new", "02", "12", 0],
+    ["reset by the server after data", "closed", "1a", "16", 0],
+    ["joined midway", "new", "00", "00", 0],
+    ["answered UDP or ICMP", "established", null, null, 0],
+    ["unanswered UDP or ICMP", "new", undefined, undefined, 1],
+  ])("judges EVE's %s", (_, state, toServer, toClient, failed) => {
+    const tracker = createWindowTracker({
+      ...eveWindows,
+      windows: [{ by: "source", seconds: 1, measures: ["failed_rate"] }],
+    });
+    const flow = { "flow.start": 1, src_ip: "a", dest_ip: "b", "flow.state": state };
+    expect(
+      tracker.add({ ...flow, "tcp.tcp_flags_ts": toServer, "tcp.tcp_flags_tc": toClient })[0],
+    ).toBe(failed);
   });
 
   it("counts evictions when a window is full, and only then", () => {
@@ -98,7 +209,7 @@ describe("createWindowTracker", () => {
   it("is unchanged by a record that it refuses", () => {
     const tracker = createWindowTracker(zeekWindows);
     expect(() => tracker.add({ ...zeekFlow(9), ts: "noon" })).toThrow(
-      '"ts" in seconds, but it is "noon"',
+      '"ts" must be a time, in seconds since 1970 or ISO 8601, but it is "noon"',
     );
     expect(() => tracker.add({ ts: 9 })).toThrow('lacks "id.orig_h"');
     expect(tracker.add(zeekFlow(1))[0]).toBe(1);
@@ -108,7 +219,11 @@ describe("createWindowTracker", () => {
   it.each([
     [definitionOf(), "windows"],
     [definitionOf({ by: "source", seconds: 0 }), "windows.0"],
-    [definitionOf({ by: "source", seconds: 1, flows: 1 }), "either `seconds` or `flows`"],
+    [definitionOf({ by: "source", seconds: 1, flows: 1 }), 'one of "seconds"'],
+    [
+      definitionOf({ by: "source", flows: 9, measures: ["gap_mean"] }),
+      "gaps need a window of time",
+    ],
     [definitionOf({ by: "source", flows: 1 }, { by: "source", flows: 1 }), "stands twice"],
     [{ ...zeekWindows, maxFlows: 99 }, "more flows than maxFlows"],
     [{ ...zeekWindows, maxFlows: 1e9 }, "maxFlows"],
@@ -127,6 +242,13 @@ describe("addWindows", () => {
       records.map((record) => [...add(record)]),
     );
     expect(table.windowCounts).toEqual(counts());
+  });
+
+  it("names the row of a time that it cannot read", () => {
+    const table = tableFromRecords(
+      ["2024-01-01T00:00:00Z", "noon"].map((ts) => ({ ...zeekFlow(2), ts })),
+    );
+    expect(() => addWindows(table, zeekWindows)).toThrow('Row 2: "ts" must be a time');
   });
 
   it("refuses a table that lacks a field, or has the features already", () => {

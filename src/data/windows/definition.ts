@@ -1,35 +1,52 @@
 import * as z from "zod/mini";
+import { canonicalText } from "../../internal/digest.js";
+import { toJson } from "../../internal/json.js";
 import { limits } from "../../internal/limits.js";
 import { integerSchema, parseWith } from "../../internal/schemas.js";
+import { nameKey } from "../layouts/layout.js";
+import { type FlowFields, findFlowFields } from "./fields.js";
 
-/** The recent flows that share this flow's source, or its destination. */
-export type FlowWindow = { readonly by: "source" | "destination" } & (
+const MEASURES = [
+  "connection_count",
+  "host_count",
+  "port_count",
+  "failed_rate",
+  "bytes_sent",
+  "bytes_received",
+  "gap_mean",
+  "gap_regularity",
+] as const;
+
+const KEYS = ["source", "destination", "channel"] as const;
+
+const MAX_FLOWS = 1_000_000;
+
+/** What a window can say of its flows. */
+export type WindowMeasure = (typeof MEASURES)[number];
+
+/** The recent flows that have something in common with this flow. */
+export type FlowWindow = {
+  /** A channel is a source, a destination and a destination port together. */
+  readonly by: (typeof KEYS)[number];
+  /** Default: the counts and the failed rate. A channel has the gaps in place of hosts and ports. */
+  readonly measures?: readonly WindowMeasure[];
+} & (
   | { readonly seconds: number }
+  | { readonly minutes: number }
+  | { readonly hours: number }
   /** Counted over the whole stream, as KDD's host features are, not for each host. */
   | { readonly flows: number }
 );
 
 /** Which windows to keep over a stream of flows, and which fields to read. It is plain data. */
 export interface WindowDefinition {
-  readonly fields: {
-    /** The flow's time, in seconds. */
-    readonly time: string;
-    readonly source: string;
-    readonly destination: string;
-    /** The destination's port. */
-    readonly port: string;
-    /** How the connection ended. */
-    readonly state: string;
-  };
-  /** The states of a connection that failed. */
+  readonly fields: FlowFields;
+  /** The states of a connection that failed. Where a flow has TCP flags, they decide instead. */
   readonly failedStates: readonly string[];
   readonly windows: readonly FlowWindow[];
-  /** The most flows that one window holds. Past it, the oldest is evicted. Default 100,000. */
+  /** The most flows that one window holds. Past it, the oldest is evicted. Default 1,000,000. */
   readonly maxFlows?: number;
 }
-
-/** What each window measures, in the order of its features. */
-export const MEASURES = ["connection_count", "host_count", "port_count", "failed_rate"] as const;
 
 const usualWindows: readonly FlowWindow[] = [
   { by: "source", seconds: 2 },
@@ -46,12 +63,17 @@ export const zeekWindows: WindowDefinition = {
     destination: "id.resp_h",
     port: "id.resp_p",
     state: "conn_state",
+    sent: "orig_bytes",
+    received: "resp_bytes",
   },
   failedStates: ["S0", "REJ", "RSTOS0", "SH"],
   windows: usualWindows,
 };
 
-/** Windows over Suricata's EVE flow events. A flow failed if it never got past the state `new`. */
+/**
+ * Windows over Suricata's EVE flow events. Its state alone does not tell failure: a refused TCP
+ * connection is `closed`, and one joined midway stays `new`. So the flags decide for TCP.
+ */
 export const eveWindows: WindowDefinition = {
   fields: {
     time: "flow.start",
@@ -59,58 +81,160 @@ export const eveWindows: WindowDefinition = {
     destination: "dest_ip",
     port: "dest_port",
     state: "flow.state",
+    sent: "flow.bytes_toserver",
+    received: "flow.bytes_toclient",
+    sentFlags: "tcp.tcp_flags_ts",
+    receivedFlags: "tcp.tcp_flags_tc",
   },
   failedStates: ["new"],
   windows: usualWindows,
 };
 
-/** What a window's features start with, such as `source_60s` or `destination_100flows`. */
-export function windowName(window: FlowWindow): string {
-  return `${window.by}_${"seconds" in window ? `${window.seconds}s` : `${window.flows}flows`}`;
+/** The sensors that rule text can name, as in `windows zeek`. */
+export const sensorWindows = { zeek: zeekWindows, eve: eveWindows };
+
+/** The sensor whose flows a definition reads in the usual way, if there is one. */
+export function sensorOf(definition: WindowDefinition): string | undefined {
+  const reading = ({ fields, failedStates, maxFlows = MAX_FLOWS }: WindowDefinition) =>
+    canonicalText(toJson([fields, failedStates, maxFlows]));
+  return Object.entries(sensorWindows).find(
+    ([, usual]) => reading(usual) === reading(definition),
+  )?.[0];
 }
 
-/** The names of the features that a definition adds, such as `source_60s_port_count`. */
-export function windowFeatureNames({ windows }: WindowDefinition): string[] {
-  return windows.flatMap((window) => MEASURES.map((measure) => `${windowName(window)}_${measure}`));
+/** How to read the flows of a log with these columns. The definition has no windows yet. */
+export function definitionForLog(
+  columnNames: readonly string[],
+  given?: Partial<FlowFields>,
+): WindowDefinition {
+  const fields = findFlowFields(columnNames, given);
+  // Suricata leaves the port out of an ICMP flow and the flags out of all but TCP, so one record may lack them.
+  const isEve = fields.state === eveWindows.fields.state;
+  const known = isEve
+    ? eveWindows
+    : fields.source === zeekWindows.fields.source
+      ? zeekWindows
+      : undefined;
+  const { failedStates } = nameKey(fields.state ?? "") === "flowstate" ? eveWindows : zeekWindows;
+  return { fields: { ...known?.fields, ...fields }, failedStates, windows: [] };
+}
+
+/** A window's length, in seconds or in flows, and how its features' names write that. */
+export function spanOf(window: FlowWindow): { length: number; text: string } {
+  if ("flows" in window) return { length: window.flows, text: `${window.flows}flows` };
+  if ("hours" in window) return { length: 3600 * window.hours, text: `${window.hours}h` };
+  if ("minutes" in window) return { length: 60 * window.minutes, text: `${window.minutes}m` };
+  return { length: window.seconds, text: `${window.seconds}s` };
+}
+
+/** What a window's features start with, such as `source_60s` or `destination_100flows`. */
+export function windowName(window: FlowWindow): string {
+  return `${window.by}_${spanOf(window).text}`;
+}
+
+/** What a window measures, in the order of its features. */
+export function measuresOf(window: FlowWindow): readonly WindowMeasure[] {
+  if (window.measures) return window.measures;
+  if (window.by !== "channel") return MEASURES.slice(0, 4);
+  const gaps = "flows" in window ? [] : (["gap_mean", "gap_regularity"] as const);
+  return ["connection_count", "failed_rate", ...gaps];
+}
+
+/** The names of the features that windows add, such as `source_60s_port_count`. */
+export function windowFeatureNames(windows: readonly FlowWindow[]): string[] {
+  return windows.flatMap((window) =>
+    measuresOf(window).map((measure) => `${windowName(window)}_${measure}`),
+  );
+}
+
+/** The window that gives a feature of this name and no other, if it is the name of a window feature. */
+function windowOfFeature(name: string): FlowWindow | undefined {
+  const [, key, size, unit, suffix] =
+    /^([a-z]+)_(\d[\d.e+-]*)(s|m|h|flows)_(\w+)$/.exec(name) ?? [];
+  const by = KEYS.find((one) => one === key);
+  const measures = MEASURES.filter((measure) => measure === suffix);
+  if (!by || measures.length === 0) return undefined;
+  const length = Number(size);
+  return [{ seconds: length }, { minutes: length }, { hours: length }, { flows: length }]
+    .map((span) => ({ by, ...span, measures }))
+    .find((window) => windowName(window) === `${key}_${size}${unit}`);
 }
 
 /** Whether some definition could add a feature of this name. */
 export function isWindowFeature(name: string): boolean {
-  return new RegExp(`^(source|destination)_[\\d.e+-]+(s|flows)_(${MEASURES.join("|")})$`).test(
-    name,
-  );
+  return windowOfFeature(name) !== undefined;
+}
+
+/** The windows with each name once, measuring all that its copies did. */
+export function mergeWindows(windows: readonly FlowWindow[]): FlowWindow[] {
+  const merged = new Map<string, FlowWindow>();
+  for (const window of windows) {
+    const first = merged.get(windowName(window)) ?? window;
+    const measures = [...new Set([...measuresOf(first), ...measuresOf(window)])];
+    const isSame = measures.length === measuresOf(first).length;
+    merged.set(windowName(window), isSame ? first : { ...first, measures });
+  }
+  return [...merged.values()];
+}
+
+/** The windows that give just those of `names` that are window features. */
+export function windowsForFeatures(names: readonly string[]): FlowWindow[] {
+  return mergeWindows(names.flatMap((name) => windowOfFeature(name) ?? []));
+}
+
+/** The schema of a `fields` option. */
+export function flowFieldsSchema() {
+  const [name, optional] = [z.string(), z.optional(z.string())];
+  return z.strictObject({
+    time: name,
+    source: name,
+    destination: name,
+    port: optional,
+    state: optional,
+    sent: optional,
+    received: optional,
+    sentFlags: optional,
+    receivedFlags: optional,
+  });
+}
+
+function windowSchema() {
+  const shared = {
+    by: z.enum(KEYS),
+    measures: z.optional(z.array(z.enum(MEASURES)).check(z.minLength(1))),
+  };
+  const length = z.number().check(z.gt(0));
+  return z
+    .union(
+      [
+        z.strictObject({ ...shared, seconds: length }),
+        z.strictObject({ ...shared, minutes: length }),
+        z.strictObject({ ...shared, hours: length }),
+        z.strictObject({ ...shared, flows: integerSchema(1) }),
+      ],
+      `expected "by" (${KEYS.join(", ")}), one of "seconds", "minutes", "hours" and "flows", and perhaps "measures" (${MEASURES.join(", ")})`,
+    )
+    .check(
+      z.refine(
+        (window) => !("flows" in window && window.measures?.some((name) => name.startsWith("gap"))),
+        "gaps need a window of time, not of flows",
+      ),
+    );
 }
 
 /** Checks a definition and fills in its default. The error starts with `subject`. */
 export function parseWindows(definition: unknown, subject: string): Required<WindowDefinition> {
-  const name = z.string();
-  const by = z.enum(["source", "destination"]);
-  const window = z.union(
-    [
-      z.strictObject({ by, seconds: z.number().check(z.gt(0)) }),
-      z.strictObject({ by, flows: integerSchema(1) }),
-    ],
-    'expected `by`, "source" or "destination", and either `seconds` or `flows`',
-  );
+  const isDistinct = (names: string[]) => new Set(names).size === names.length;
   const schema = z
     .strictObject({
-      fields: z.strictObject({
-        time: name,
-        source: name,
-        destination: name,
-        port: name,
-        state: name,
-      }),
+      fields: flowFieldsSchema(),
       failedStates: z.array(z.string()),
-      windows: z.array(window).check(
+      windows: z.array(windowSchema()).check(
         z.minLength(1),
         z.maxLength(limits.windows),
-        z.refine(
-          (list) => new Set(list.map(windowName)).size === list.length,
-          "a window stands twice",
-        ),
+        z.refine((list) => isDistinct(windowFeatureNames(list)), "a window's measure stands twice"),
       ),
-      maxFlows: z._default(integerSchema(1, limits.windowFlows), 100_000),
+      maxFlows: z._default(integerSchema(1, limits.windowFlows), MAX_FLOWS),
     })
     .check(
       z.refine(
