@@ -19,6 +19,31 @@ export function showValues(values: readonly unknown[], most = 12): string {
   return values.length > most ? `${shown} and ${values.length - most} more` : shown;
 }
 
+/** Levenshtein's distance, in one row of its table. */
+function editDistance(a: string, b: string): number {
+  let row = Array.from({ length: b.length + 1 }, (_, index) => index);
+  for (let i = 0; i < a.length; i++) {
+    let left = i + 1;
+    const above = row;
+    row = above.map((_, j) => {
+      if (j > 0) left = Math.min(left + 1, above[j] + 1, above[j - 1] + +(a[i] !== b[j - 1]));
+      return left;
+    });
+  }
+  return row[b.length];
+}
+
+/** ` Did you mean "x"?` for the nearest of `names`, or nothing if more than half of it would differ. */
+export function nearestHint(name: string, names: readonly string[]): string {
+  const fold = (text: string) => text.slice(0, 60).toLowerCase();
+  let [nearest, least] = ["", fold(name).length / 2 + 0.5];
+  for (const other of names) {
+    const distance = editDistance(fold(name), fold(other));
+    if (distance < least && other !== name) [nearest, least] = [other, distance];
+  }
+  return nearest && ` Did you mean ${showValue(nearest)}?`;
+}
+
 /** Throws unless `low ≤ value ≤ high`. Operators use this in place of zod, to stay small. */
 export function checkRange(name: string, value: number, low: number, high = Infinity): void {
   if (typeof value === "number" && value >= low && value <= high) return;

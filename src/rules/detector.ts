@@ -8,6 +8,7 @@ import { coveringFeatures, windowsOf, withWindows } from "../detector/windowed.j
 import { InputError, showValue } from "../internal/errors.js";
 import { withCurrentMeasures } from "./checks.js";
 import { silenced } from "./exceptions.js";
+import { fieldsOf } from "./formula.js";
 import { parseFormula, parseRuleText } from "./parse.js";
 import { formulaText, ruleSetText } from "./print.js";
 import {
@@ -68,7 +69,9 @@ function withSupport(rule: Rule): Rule | ScorecardRule {
 }
 
 function detectorOf(set: RuleSet): RulesDetector {
-  const { base, classes = [], threshold, windows, usual } = set;
+  const { base, classes = [], threshold, windows } = set;
+  const fields = new Set(fieldsOf(allRules(set).map(({ formula }) => formula)));
+  const usual = set.usual?.filter(({ formula }) => fields.has(formula.field));
   const rules = set.rules.filter(({ action }) => action !== "allow");
   const allowed = set.rules.filter(({ action }) => action === "allow");
   const own = {

@@ -9,6 +9,7 @@ export {
   signaturesKind,
   withExceptions,
 } from "./detector.js";
+export { diffRules, type MovedVerdicts, type RulesDiff } from "./diff.js";
 export {
   type Condition,
   type Formula,

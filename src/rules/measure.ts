@@ -6,6 +6,7 @@ import { checkMaker } from "./checks.js";
 import { type RulesDetector, requireRuleSet, rulesDetector } from "./detector.js";
 import { tableMatcher } from "./match-table.js";
 import { mapRules } from "./rule-set.js";
+import { usualShares } from "./usual.js";
 
 /**
  * The same detector, with each rule's `measured` figures taken on a dataset: its attacks, its false
@@ -25,25 +26,24 @@ export function measureRules(detector: Detector, dataset: Dataset): RulesDetecto
     for (let place = 0; place < list.length; place++) catches[list[place]]++;
   }
   const checkOf = checkMaker(set);
-  return rulesDetector(
-    mapRules(matched, ({ rule, rows }, card) => {
-      const list = listRows(rows, rowCount, listed);
-      const ownClass = card ? classNames.indexOf(card.name) : -1;
-      let [attacks, ofClass, alone] = [0, 0, 0];
-      for (let place = 0; place < list.length; place++) {
-        const row = list[place];
-        attacks += labels[row];
-        ofClass += +(classes[row] === ownClass);
-        alone += labels[row] & +(catches[row] === 1);
-      }
-      const counts = card
-        ? { attacks: ofClass, falseAlarms: attacks - ofClass }
-        : {
-            attacks,
-            falseAlarms: list.length - attacks,
-            ...(rule.action === "alert" && { alone }),
-          };
-      return { ...rule, measured: { ...counts, rows: rowCount, check: checkOf(rule, card?.name) } };
-    }),
-  );
+  const measured = mapRules(matched, ({ rule, rows }, card) => {
+    const list = listRows(rows, rowCount, listed);
+    const ownClass = card ? classNames.indexOf(card.name) : -1;
+    let [attacks, ofClass, alone] = [0, 0, 0];
+    for (let place = 0; place < list.length; place++) {
+      const row = list[place];
+      attacks += labels[row];
+      ofClass += +(classes[row] === ownClass);
+      alone += labels[row] & +(catches[row] === 1);
+    }
+    const counts = card
+      ? { attacks: ofClass, falseAlarms: attacks - ofClass }
+      : {
+          attacks,
+          falseAlarms: list.length - attacks,
+          ...(rule.action === "alert" && { alone }),
+        };
+    return { ...rule, measured: { ...counts, rows: rowCount, check: checkOf(rule, card?.name) } };
+  });
+  return rulesDetector({ ...measured, usual: usualShares(detector, table) });
 }

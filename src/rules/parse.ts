@@ -259,7 +259,7 @@ function readWindows(tokens: Tokens): RuleSet["windows"] {
 }
 
 const measuresComment =
-  /^(\d{1,15}) attacks?(?: \((\d{1,15}) alone\))?, (\d{1,15}) false alarms?(?:, in (\d{1,15}) rows?)? \[(\w+)\]$/;
+  /^(\d{1,15}) attacks?(?: \((\d{1,15}) alone\))?, (\d{1,15}) (?:false alarm|normal row|other attack)s?(?:, in (\d{1,15}) rows?)? \[(\w+)\]$/;
 
 /** The figures in a comment that the printer wrote. */
 function measuresIn(comment: string): RuleMeasures | undefined {
@@ -279,7 +279,8 @@ function usualIn(comment: string): UsualShare[] | undefined {
       const share =
         readNumber(tokens, "a share", (percent) => percent >= 0 && percent <= 100) / 100;
       tokens.expect("%");
-      usual.push({ formula: readCondition(tokens), share });
+      const formula = readCondition(tokens);
+      if ("field" in formula) usual.push({ formula, share });
     } while (tokens.accept(","));
     return tokens.ahead.kind === "end" ? usual : undefined;
   } catch {

@@ -36,12 +36,15 @@ export function conditionText(condition: Condition): string {
   return `${start} ${value.length === 1 && parseRange(value[0]) ? items[0] : `(${items.join(", ")})`}`;
 }
 
+/** A formula as a part of another: in brackets if it has `and` or `or`. */
+export function partText(part: Formula): string {
+  return "gate" in part && part.gate !== "not" ? `(${formulaText(part)})` : formulaText(part);
+}
+
 /** A formula as rule text. Its thresholds are exact. */
 export function formulaText(formula: Formula): string {
   if (!("gate" in formula)) return conditionText(formula);
-  const parts = formula.parts.map((part) =>
-    "gate" in part && part.gate !== "not" ? `(${formulaText(part)})` : formulaText(part),
-  );
+  const parts = formula.parts.map(partText);
   return formula.gate === "not" ? `not ${parts[0]}` : parts.join(` ${formula.gate} `);
 }
 
@@ -56,10 +59,11 @@ export function countText(count: number, noun: string): string {
 }
 
 /** A rule's figures in words: `120 attacks (40 alone), 3 false alarms, in 5000 rows`. */
-export function measuresText({ attacks, alone, falseAlarms, rows }: RuleMeasures): string {
+export function measuresText(measured: RuleMeasures, others = "false alarm"): string {
+  const { attacks, alone, falseAlarms, rows } = measured;
   return [
     countText(attacks, "attack") + (alone === undefined ? "" : ` (${alone} alone)`),
-    countText(falseAlarms, "false alarm"),
+    countText(falseAlarms, others),
     ...(rows === undefined ? [] : [`in ${countText(rows, "row")}`]),
   ].join(", ");
 }
@@ -68,10 +72,10 @@ function comment(text: string): string {
   return `# ${escapeControls(text)}`.trimEnd();
 }
 
-/** One rule as its statement, without comments. `className` is the card that it belongs to, if any. */
-export function ruleText(rule: Rule, className = rule.category): string {
-  const { action, id, points, score, pinned, text } = rule;
-  const head = [
+/** A rule's statement up to `when`. `className` is the card that it belongs to, if any. */
+export function ruleHead(rule: Rule, className = rule.category): string {
+  const { action, id, points, score, pinned } = rule;
+  const words = [
     action,
     wordText(id),
     points !== undefined && pointsText(points),
@@ -79,23 +83,40 @@ export function ruleText(rule: Rule, className = rule.category): string {
     score !== undefined && `score ${score}`,
     pinned && "pinned",
   ];
-  return `${head.filter(Boolean).join(" ")}${action === "add" ? " " : "\n  "}when ${text}`;
+  return words.filter(Boolean).join(" ");
 }
 
-function commentedText(rule: Rule, className: string | undefined, withChecks: boolean): string {
-  const { note, measured, action } = rule;
-  const notes = note === undefined ? [] : note.split("\n").map(comment);
-  const statement = ruleText(rule, className);
-  if (!measured) return [...notes, statement].join("\n");
-  const figures = comment(measuresText(measured) + (withChecks ? ` [${measured.check}]` : ""));
-  const lines = action === "add" ? [`${statement}  ${figures}`] : [figures, statement];
-  return [...notes, ...lines].join("\n");
+function ruleText(rule: Rule, className: string | undefined, withCheck: boolean): string {
+  const { note, measured, action, text } = rule;
+  const others = action === "alert" ? "false alarm" : className ? "other attack" : "normal row";
+  const check = withCheck ? ` [${measured?.check}]` : "";
+  const figures = measured ? [comment(measuresText(measured, others) + check)] : [];
+  const head = ruleHead(rule, className);
+  const lines =
+    action === "add"
+      ? [[`${head} when ${text}`, ...figures].join("  ")]
+      : [...figures, head, `  when ${text}`];
+  return [...(note?.split("\n").map(comment) ?? []), ...lines].join("\n");
+}
+
+function baseText(base: number, className?: string): string {
+  return `base ${pointsText(base)}${className === undefined ? "" : ` as ${wordText(className)}`}`;
+}
+
+/** The statements of a set that are not rules. */
+export function settingLines({ windows, threshold = 0, base, classes = [] }: RuleSet): string[] {
+  return [
+    ...(windows ? [`windows ${sensorOf(windows) ?? escapeControls(JSON.stringify(windows))}`] : []),
+    ...(threshold === 0 ? [] : [`threshold ${threshold}`]),
+    ...(base === undefined ? [] : [baseText(base)]),
+    ...classes.map((card) => baseText(card.base, card.name)),
+  ];
 }
 
 function usualText(usual: readonly UsualShare[]): string {
   const lines = new Map<string, string[]>();
   for (const { formula, share } of usual) {
-    const field = "field" in formula ? formula.field : "";
+    const { field } = formula;
     const entry = `${Math.round(100 * share)}% ${formulaText(formula)}`;
     lines.set(field, [...(lines.get(field) ?? []), entry]);
   }
@@ -107,22 +128,17 @@ function usualText(usual: readonly UsualShare[]): string {
  * figures, and the fields' usual values.
  */
 export function ruleSetText(set: RuleSet, isWhole: boolean): string {
-  const { rules, base, classes = [], threshold = 0, windows, usual = [] } = set;
-  const print = (rule: Rule, className?: string) => commentedText(rule, className, isWhole);
-  const cardText = (start: number, lines: readonly Rule[], className?: string) => {
-    const naming = className === undefined ? "" : ` as ${wordText(className)}`;
-    const statements = lines.map((rule) => print(rule, className));
-    return [`base ${pointsText(start)}${naming}`, ...statements].join("\n");
-  };
+  const { rules, base, classes = [], usual = [] } = set;
+  const print = (rule: Rule, className?: string) => ruleText(rule, className, isWhole);
+  const cardText = (start: number, lines: readonly Rule[], className?: string) =>
+    [baseText(start, className), ...lines.map((rule) => print(rule, className))].join("\n");
   const added = rules.filter(({ action }) => action === "add");
-  return [
-    windows && `windows ${sensorOf(windows) ?? escapeControls(JSON.stringify(windows))}`,
-    threshold !== 0 && `threshold ${threshold}`,
+  const paragraphs = [
+    ...settingLines({ ...set, base: undefined, classes: [] }),
     base !== undefined && cardText(base, added),
     ...classes.map((card) => cardText(card.base, card.rules, card.name)),
     ...rules.filter(({ action }) => action !== "add").map((rule) => print(rule)),
     isWhole && usualText(usual),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ];
+  return paragraphs.filter(Boolean).join("\n\n");
 }

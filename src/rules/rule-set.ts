@@ -11,7 +11,7 @@ import {
   parseWith,
   positiveShareSchema,
 } from "../internal/schemas.js";
-import { type Formula, formulaSize } from "./formula.js";
+import { type Condition, type Formula, formulaSize } from "./formula.js";
 
 /** How a rule fared on labelled rows. */
 export interface RuleMeasures {
@@ -65,7 +65,7 @@ export interface ClassCard<Item = Rule> {
 
 /** The share of the quiet training rows that passed a test of one field. Drift is measured against it. */
 export interface UsualShare {
-  readonly formula: Formula;
+  readonly formula: Condition;
   readonly share: number;
 }
 
@@ -124,25 +124,28 @@ function isShallow(formula: unknown, levels: number): boolean {
   );
 }
 
-function formulaSchema(): z.ZodMiniType<Formula> {
+function conditionSchema(): z.ZodMiniType<Condition> {
   const field = z.string();
   const literal = z.custom<number | string>(
     (value) => Number.isFinite(value) || (typeof value === "string" && value !== ""),
     "expected a finite number, or a text that is not empty",
   );
   const threshold = z.custom<number | string>(isThreshold, "expected a number or an ISO 8601 time");
-  const condition = z.discriminatedUnion("test", [
+  return z.discriminatedUnion("test", [
     z.strictObject({ field, test: z.enum(["<", "<=", ">", ">="]), value: threshold }),
     z.strictObject({ field, test: z.enum(["=", "!="]), value: literal }),
     z.strictObject({ field, test: z.literal("in"), value: z.array(literal).check(z.minLength(1)) }),
     z.strictObject({ field, test: z.literal("is"), value: z.literal("missing") }),
   ]);
+}
+
+function formulaSchema(): z.ZodMiniType<Formula> {
   const parts = z.array(z.lazy(() => formula));
   const junction = z.discriminatedUnion("gate", [
     z.strictObject({ gate: z.enum(["and", "or"]), parts: parts.check(z.minLength(1)) }),
     z.strictObject({ gate: z.literal("not"), parts: parts.check(z.length(1)) }),
   ]);
-  const formula: z.ZodMiniType<Formula> = z.union([condition, junction]);
+  const formula: z.ZodMiniType<Formula> = z.union([conditionSchema(), junction]);
   const shallow = z.custom(
     (value) => isShallow(value, limits.formulaDepth),
     `a formula may be nested at most ${limits.formulaDepth} deep`,
@@ -183,7 +186,9 @@ function ruleSetSchema() {
     classes: z.optional(listSchema(card, limits.classes)),
     threshold: z.optional(z.number()),
     windows: z.optional(z.custom<WindowDefinition>()),
-    usual: z.optional(z.array(z.strictObject({ formula, share: numberSchema(0, 1) }))),
+    usual: z.optional(
+      z.array(z.strictObject({ formula: conditionSchema(), share: numberSchema(0, 1) })),
+    ),
   });
 }
 

@@ -1,5 +1,5 @@
 // The meaning of one raw value, shared by tables, `detect` and the exports so that they cannot disagree.
-import { InputError, showValue } from "../../internal/errors.js";
+import { InputError, nearestHint, showValue } from "../../internal/errors.js";
 
 /** A raw value. `null`, NaN and `""` are missing; Booleans are `"true"` and `"false"`, or 1 and 0. */
 export type Cell = number | string | boolean | bigint | null;
@@ -135,7 +135,7 @@ export function readField(record: DataRecord, name: string, subject = "The recor
   throw new InputError(
     value !== undefined && Object.hasOwn(record, name)
       ? `${subject} has ${showValue(value)} for ${showValue(name)}: expected a number, text, a Boolean or null`
-      : `${subject} lacks ${showValue(name)}. Pass null where a value is missing`,
+      : `${subject} lacks ${showValue(name)}.${nearestHint(name, Object.keys(Object(record)))} Pass null where a value is missing`,
   );
 }
 

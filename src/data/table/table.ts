@@ -1,4 +1,4 @@
-import { InputError, showValue, showValues } from "../../internal/errors.js";
+import { InputError, nearestHint, showValue, showValues } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import { gather } from "../../internal/vectors.js";
 
@@ -69,7 +69,7 @@ export function getColumn(table: Table, name: string): Column {
   const index = table.columnNames.indexOf(name);
   if (index >= 0) return table.columns[index];
   throw new InputError(
-    `The table has no column ${showValue(name)}. It has ${showValues(table.columnNames)}`,
+    `The table has no column ${showValue(name)}.${nearestHint(String(name), table.columnNames)} It has ${showValues(table.columnNames)}`,
   );
 }
 
