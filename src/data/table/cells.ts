@@ -118,14 +118,8 @@ export function cellToCategory(cell: Cell): string | null {
 
 /** Whether a value can stand in a table. */
 export function isCell(value: unknown): value is Cell {
-  const type = typeof value;
-  return (
-    type === "number" ||
-    type === "string" ||
-    value === null ||
-    type === "boolean" ||
-    type === "bigint"
-  );
+  if (typeof value === "number" || typeof value === "string") return true;
+  return value === null || typeof value === "boolean" || typeof value === "bigint";
 }
 
 /** A record's field. An absent key is an error, since reading it as missing would hide a typo. */
@@ -137,6 +131,42 @@ export function readField(record: DataRecord, name: string, subject = "The recor
       ? `${subject} has ${showValue(value)} for ${showValue(name)}: expected a number, text, a Boolean or null`
       : `${subject} lacks ${showValue(name)}.${nearestHint(name, Object.keys(Object(record)))} Pass null where a value is missing`,
   );
+}
+
+/** `for…in` reads a field about this many times as fast as a look-up by name does. */
+const ENUMERATION_GAIN = 4;
+
+/** Makes a function that reads these distinct fields of a record, as {@link readField} would, into one reused array. */
+export function fieldReader(names: readonly string[]): (record: DataRecord) => readonly Cell[] {
+  const cells: Cell[] = names.map(() => null);
+  const placeOf = new Map(names.map((name, place) => [name, place]));
+  // The keys of the last record, and their places among the names. The next is likely to have the same.
+  const keys: string[] = [];
+  const places: number[] = [];
+  return (record) => {
+    let found = 0;
+    if (names.length > 0 && keys.length <= ENUMERATION_GAIN * names.length) {
+      // V8 renews an outdated hidden class at a look-up. One in the loop would slow it for good.
+      readField(record, names[0]);
+      let at = 0;
+      for (const key in record) {
+        if (at === keys.length || keys[at] !== key) {
+          keys[at] = key;
+          places[at] = placeOf.get(key) ?? -1;
+        }
+        const place = places[at++];
+        if (place < 0) continue;
+        const value = (record as Record<string, unknown>)[key];
+        if (!isCell(value)) break;
+        cells[place] = value;
+        found++;
+      }
+    }
+    if (found === names.length) return cells;
+    for (let place = 0; place < names.length; place++)
+      cells[place] = readField(record, names[place]);
+    return cells;
+  };
 }
 
 /** A copy of a text that does not keep alive the large one that it was cut from, as V8's slices do. */
