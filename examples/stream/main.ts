@@ -27,6 +27,8 @@ async function stream(path: string): Promise<void> {
     ...program.opts(),
     report: console.error,
   });
+  // Alerts must go on when nobody reads the reports any more.
+  process.stderr.on("error", () => {});
   const stop = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort());
   try {
@@ -40,7 +42,8 @@ async function stream(path: string): Promise<void> {
   }
   const counts = summary();
   console.error(JSON.stringify(counts));
-  if (counts.flows === 0 && counts.bad > 0) throw new Error("No line could be scored");
+  if (counts.flows === 0 && counts.bad + counts.skipped > 0)
+    throw new Error("No line could be scored");
 }
 
 await stream(program.args[0]).catch((error: Error) => program.error(error.message));

@@ -21,7 +21,18 @@ describe("ARFF", () => {
     ]);
   });
 
+  // The expected rows are those of Weka's SparseToNonSparse filter.
+  it("gives an omitted value the first of its list, however the list and the row are written", () => {
+    const lists = "@attribute c {TRUE,FALSE}\n@attribute d {b a}\n@attribute n {1,0}";
+    expect(rowsOf(`@relation r\n${lists}\n@data\n{0 TRUE}\n{1 a 2 0}\n{0 ?,2 0}`)).toEqual([
+      { c: "true", d: "b", n: 1 },
+      { c: "true", d: "a", n: 0 },
+      { c: null, d: "b", n: 0 },
+    ]);
+  });
+
   it.each([
+    [`${head}{1 x, 0 2}`, /rising index/],
     [`${head}many,x`, /Line 5 \(row 1\): column "a" needs a number, but has "many"/],
     [`${head}1,x,{5}`, /weights/],
     [`${head}{2 x}`, /index below 2/],

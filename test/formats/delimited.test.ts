@@ -91,7 +91,7 @@ describe("delimited text", () => {
 
   it("takes the decimal mark from the user where the file does not show it", () => {
     const text = "a;b\n1,234;2.500\n5;6";
-    expect(() => parseTable(text)).toThrow(/Line 2 \(row 1\): column "a" has "1,234".*decimal:/);
+    expect(() => parseTable(text)).toThrow(/Line 2 \(row 1\): column "a" has "1,234".*"decimal"/);
     expect(() => parseTable("a;b\n1;2.500")).toThrow(/column "b" has "2.500"/);
     expect(rowsOf(text, { decimal: "," })[0]).toEqual({ a: 1.234, b: 2500 });
     expect(rowsOf(text, { decimal: "." })[0]).toEqual({ a: 1234, b: 2.5 });

@@ -1,4 +1,4 @@
-import { chooseFeatures, limits, parseTable } from "evo-ids";
+import { chooseFeatures, createDataset, limits, parseTable } from "evo-ids";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { connObjects, connTsv, eveLog, jsonLines, rowsOf, stream, zeekLog } from "./support.js";
@@ -62,9 +62,37 @@ describe("Zeek logs", () => {
 
   it("does not fill another log's row with nulls and pass it off as a connection", () => {
     const dns = { ts: 1, "id.orig_h": "10.0.0.1", query: "example.org" };
-    const { counts, bad } = stream(jsonLines([connObjects[0], { ...dns, _path: "dns" }, dns]));
-    expect(counts).toEqual({ lines: 3, rows: 1, skipped: 1, bad: 1 });
-    expect(bad[0].message).toMatch(/Line 3: expected a row of Zeek's conn.log/);
+    const text = jsonLines([connObjects[0], { ...dns, _path: "dns" }, dns]);
+    const { counts, records } = stream(text);
+    expect(counts).toEqual({ lines: 3, rows: 2, skipped: 1, bad: 0 });
+    expect(records[1]).not.toHaveProperty("duration");
+    expect(() => parseTable(text)).toThrow(/columns change at row 2/);
+  });
+
+  const conn = { _path: "conn", ...connObjects[0] };
+  const other = (_path: string) => ({ _path, ts: 1, "id.orig_h": "10.0.0.1", version: "3" });
+
+  it("reads conn.log alone where logs are mixed, whichever comes first", () => {
+    const others = [other("dns"), { _path: "x509", ts: 1 }, { ...conn, _path: "conn_long" }];
+    const text = jsonLines([...others, conn, ...others, conn]);
+    const expected = rowsOf(jsonLines([conn, conn]));
+    expect([rowsOf(text), stream(text).records]).toEqual([expected, expected]);
+    expect(rowsOf(jsonLines(Array(1500).fill(other("dns"))) + text)).toEqual(expected);
+    const named = (path: string) => connTsv.replace("#fields", `#path\t${path}\n#fields`);
+    expect(rowsOf(named("conn") + named("conn_long") + named("conn"))).toHaveLength(4);
+  });
+
+  it("reads another log alone, with its texts as texts, and refuses two", () => {
+    const rows = rowsOf(jsonLines([other("rfb"), { _path: "rfb", ts: 2 }]));
+    expect(rows).toMatchObject([{ version: "3" }, { version: null, "id.orig_h": null }]);
+    expect(() => parseTable(jsonLines([other("dns"), other("http")]))).toThrow(/"dns", "http"/);
+  });
+
+  it("reads id_orig_h as it reads id.orig_h, and keeps the name", () => {
+    const respell = (text: string) => text.replace(/id\.(?=orig|resp)/g, "id_");
+    const expected = JSON.parse(respell(JSON.stringify(rowsOf(connTsv))));
+    expect(stream(respell(jsonLines(connObjects))).records).toEqual(expected);
+    expect(rowsOf(respell(connTsv))).toEqual(expected);
   });
 });
 
@@ -72,17 +100,58 @@ describe("Suricata's EVE", () => {
   it("reads flows, and skips and counts other events", () => {
     const { records, counts } = stream(eveLog);
     expect(counts).toEqual({ lines: 4, rows: 2, skipped: 2, bad: 0 });
-    expect(records).toEqual(rowsOf(eveLog));
+    expect(rowsOf(eveLog)).toMatchObject(records);
     expect(records).toMatchObject([
       { timestamp: 1709283600.25, "flow.start": 1709283600.000001, "tcp.tcp_flags": "02" },
       { dest_port: null, app_proto: null, "tcp.syn": null, icmp_type: 8 },
     ]);
+    expect(records[0]).toMatchObject({ "tcp.ts_gap": null, "flow.tx_cnt": null, vlan: null });
+  });
+
+  const flow = (flow_id: number, alerted: boolean, more = {}) => ({
+    flow_id,
+    event_type: "flow",
+    flow: { pkts_toserver: 2, alerted, action: alerted ? "drop" : undefined },
+    metadata: alerted ? { flowbits: ["ET.Evil"] } : undefined,
+    ...more,
+  });
+  const alert = (flow_id: number, signature: string, severity: number) => ({
+    flow_id,
+    event_type: "alert",
+    alert: { signature, severity },
+  });
+
+  it("labels a flow by its most severe alert, which may come before or after it", () => {
+    const text = jsonLines([
+      ...[alert(1, "ET INFO Ping", 3), alert(1, "ET SCAN Nmap", 2), flow(1, true)],
+      ...[alert(1, "ET SCAN Later", 2), flow(2, false), flow(3, true), alert(3, "ET C2", 1)],
+      ...[flow(4, true), alert(5, "ET No flow", 1)],
+    ]);
+    expect(rowsOf(text).map(({ label }) => label)).toEqual([
+      "ET SCAN Nmap",
+      "normal",
+      "ET C2",
+      null,
+    ]);
+    const { classNames, features, unlabelledRows } = createDataset(parseTable(text));
+    expect([classNames, unlabelledRows]).toEqual([["normal", "ET C2", "ET SCAN Nmap"], 1]);
+    expect(features.filter((name) => /alert|action|metadata|bypass/.test(name))).toEqual([]);
+  });
+
+  it("keeps labels that the flows have, and refuses a log without flows", () => {
+    const text = jsonLines([alert(1, "ET C2", 1), flow(1, true, { label: "benign" })]);
+    expect(rowsOf(text)[0].label).toBe("benign");
+    expect(() => parseTable(jsonLines([alert(1, "ET C2", 1)]))).toThrow(/no EVE event is a flow/);
   });
 
   it("keeps addresses, times and Suricata's own verdict from the features", () => {
     const { excluded } = chooseFeatures(parseTable(eveLog));
-    expect(excluded.map(({ name }) => name).join(" ")).toBe(
-      "timestamp flow_id event_type src_ip src_port dest_ip flow.start flow.end flow.alerted",
+    expect(excluded.map(({ name }) => name)).toEqual(
+      expect.arrayContaining(
+        "timestamp flow_id event_type src_ip src_port dest_ip flow.start flow.end flow.alerted".split(
+          " ",
+        ),
+      ),
     );
   });
 
@@ -106,6 +175,13 @@ describe("other JSON lines", () => {
       Object.entries({ "a.b": null, tags: null, ok: "true", ["__proto__"]: "p" }),
     ]);
     expect(Object.entries(stream(text).records[1])).toContainEqual(["__proto__", "p"]);
+  });
+
+  it("keeps the leading zeros of texts, and reads quoted numbers as numbers", () => {
+    expect(rowsOf('{"code":"10","n":"5"}\n{"code":"003","n":"0.50"}')).toEqual([
+      { code: "10", n: 5 },
+      { code: "003", n: 0.5 },
+    ]);
   });
 
   it("refuses too much nesting and too many fields, and keeps nothing of such a line", () => {

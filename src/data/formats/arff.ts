@@ -5,7 +5,7 @@ import { InputError, showValue } from "../../internal/errors.js";
 import { type Cell, parseNumber } from "../table/cells.js";
 import { checkTableSize } from "../table/table.js";
 import { checkWidth, type Field, type LineParser, uniqueNames } from "./parser.js";
-import { foreignSpelling, readTyped, readUntyped } from "./values.js";
+import { readTyped, readUntyped } from "./values.js";
 
 interface Attribute extends Field {
   /** What a sparse row means by leaving it out. */
@@ -28,26 +28,28 @@ function unquote(token: string): string {
   return token.slice(1, -1).replace(/\\(.)/g, (_, letter: string) => escapes[letter] ?? letter);
 }
 
-/** The values between commas, each as its words. */
-function splitAtCommas(tokens: readonly string[]): string[][] {
+/** The values between commas or, where there is no comma, between white space. */
+function splitValues(tokens: readonly string[]): string[] {
+  if (!tokens.includes(",")) return tokens.map(unquote);
   const values: string[][] = [[]];
   for (const token of tokens) {
     if (token === ",") values.push([]);
     else values[values.length - 1].push(unquote(token));
   }
-  return values;
+  return values.map((words) => words.join(" "));
 }
 
 function readAttribute([, quotedName = "", type = "", ...rest]: readonly string[]): Attribute {
   const name = unquote(quotedName);
   if (/^(numeric|real|integer)$/i.test(type)) return { name, type: "number", omitted: "0" };
-  if (/^(string|date)$/i.test(type)) return { name, type: "text", omitted: "" };
+  if (/^string$/i.test(type)) return { name, type: "text", omitted: "" };
+  if (/^date$/i.test(type)) return { name, type: "text", omitted: "1970-01-01T00:00:00" };
   if (type !== "{" || rest.pop() !== "}") {
     throw new InputError(
       `attribute ${showValue(name)} must be numeric, string, date or {a, list}, not ${showValue(type)}`,
     );
   }
-  const values = splitAtCommas(rest).map((words) => words.join(" "));
+  const values = splitValues(rest);
   // Nominal values such as {-1, 0, 1} read as numbers, as they would from CSV.
   const areNumbers = values.every((value) => Number.isFinite(parseNumber(value)));
   return { name, type: areNumbers ? "number" : "text", omitted: values[0] };
@@ -55,6 +57,7 @@ function readAttribute([, quotedName = "", type = "", ...rest]: readonly string[
 
 /** Reads ARFF. */
 export class ArffParser implements LineParser {
+  readonly format = "arff";
   /** Empty until the `@data` line. */
   fields: readonly Attribute[] = [];
   readonly skipped = 0;
@@ -69,12 +72,10 @@ export class ArffParser implements LineParser {
     const texts = /['"%{\s]|^$/.test(line) ? this.readValues(tokenize(line)) : line.split(",");
     if (texts.length === 0) return undefined;
     checkWidth(texts, fields);
-    const cells: Cell[] = foreignSpelling.test(line) ? texts.map(readUntyped) : texts;
-    for (let index = 0; index < cells.length; index++) {
-      // Texts stay as they are, since a dash is a value like any other here.
-      if (fields[index].type !== "text") cells[index] = readTyped(fields[index], cells[index]);
-    }
-    return cells;
+    // A dash among texts is a value like any other here.
+    return texts.map((text, index) =>
+      fields[index].type === "text" ? readUntyped(text) : readTyped(fields[index], text),
+    );
   }
 
   end(): void {
@@ -100,22 +101,23 @@ export class ArffParser implements LineParser {
     if (tokens.lastIndexOf("{") > 0) throw new InputError("rows with weights are not supported");
     if (tokens[0] === "{") return this.readSparse(tokens);
     if (tokens.length === 0) return [];
-    // Without commas, white space separates the values.
-    if (!tokens.includes(",") && this.fields.length > 1) return tokens.map(unquote);
-    return splitAtCommas(tokens).map((words) => words.join(" "));
+    const values = splitValues(tokens);
+    return this.fields.length === 1 && !tokens.includes(",") ? [values.join(" ")] : values;
   }
 
   private readSparse(tokens: readonly string[]): string[] {
     if (tokens.at(-1) !== "}") throw new InputError('a sparse row must end with "}"');
     const texts = this.fields.map(({ omitted }) => omitted);
-    const pairs = tokens.length > 2 ? splitAtCommas(tokens.slice(1, -1)) : [];
-    for (const pair of pairs) {
-      if (pair.length !== 2 || !/^\d+$/.test(pair[0]) || Number(pair[0]) >= texts.length) {
+    const words = tokens.slice(1, -1).filter((token) => token !== ",");
+    for (let at = 0, least = 0; at < words.length; at += 2) {
+      const index = /^\d+$/.test(words[at]) ? Number(words[at]) : -1;
+      if (index < least || index >= texts.length || at + 1 === words.length) {
         throw new InputError(
-          `expected an index below ${texts.length} and a value, not ${showValue(pair.join(" "))}`,
+          `expected a rising index below ${texts.length} and a value, not ${showValue(words.slice(at, at + 2).join(" "))}`,
         );
       }
-      texts[Number(pair[0])] = pair[1];
+      texts[index] = unquote(words[at + 1]);
+      least = index + 1;
     }
     return texts;
   }

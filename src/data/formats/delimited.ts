@@ -1,21 +1,28 @@
-// CSV, TSV and their relatives, as people and spreadsheets write them.
+// CSV, TSV and their relatives, as people, spreadsheets and flow tools write them.
 
+import { InputError, showValue } from "../../internal/errors.js";
 import { nameKey } from "../layouts/layout.js";
 import { recognizeLayout } from "../layouts/layouts.js";
 import type { Cell } from "../table/cells.js";
-import { type DecimalMark, NumberSpelling, provenMark } from "./decimal-mark.js";
+import { otherLinesOf } from "./flow-exports.js";
+import { type DecimalMark, NumberSpelling, provenMark } from "./number-spelling.js";
 import type { ReadOptions } from "./options.js";
 import {
   checkWidth,
   type Field,
+  Headers,
   hasJoinedLabels,
   type LineParser,
+  type PlainSyntax,
   splitJoinedLabels,
   uniqueNames,
 } from "./parser.js";
-import { RowSplitter } from "./row-splitter.js";
-import { type Shape, sniffShape } from "./sniff.js";
-import { foreignSpelling, readTyped, readUntyped } from "./values.js";
+import { delimiters, RowSplitter, splitSample } from "./row-splitter.js";
+import { couldBeHeader, isNumber, type Shape, sniffShape } from "./sniff.js";
+import { foreignSpelling, hexadecimal, readTyped, readUntyped } from "./values.js";
+
+/** In these columns, Argus writes ICMP's type and code in hexadecimal. */
+const portKey = /^(l4)?(src|source|dst|dest|destination|s|d|ds)?port$/;
 
 /** A row's width without the empty values at its end. */
 function usedWidth(row: readonly string[]): number {
@@ -24,7 +31,7 @@ function usedWidth(row: readonly string[]): number {
   return width;
 }
 
-function fieldsOf(shape: Shape): Field[] {
+function fieldsOf(shape: Shape, { categorical = [] }: ReadOptions): Field[] {
   const given = [...shape.names];
   if (hasJoinedLabels(shape.names)) splitJoinedLabels(given);
   // A delimiter at the end of every line makes no column.
@@ -33,78 +40,198 @@ function fieldsOf(shape: Shape): Field[] {
   const names = uniqueNames(given);
   const types = Object.entries(recognizeLayout(names)?.types ?? {});
   const typeOf = new Map(types.map(([name, type]) => [nameKey(name), type]));
-  return names.map((name) => ({ name, type: typeOf.get(nameKey(name)) }));
+  return names.map((name) => {
+    const type = typeOf.get(nameKey(name));
+    const isOverruled = categorical.includes(name) && type !== "boolean" && type !== "text";
+    return { name, type: isOverruled ? undefined : type };
+  });
 }
 
-function firstProvenMark({ rows }: Shape, columns: readonly number[]): DecimalMark | undefined {
+function firstProvenMark({ rows }: Shape, mayBeNumber: boolean[]): DecimalMark | undefined {
   for (const row of rows) {
-    for (const column of columns) {
-      const mark = provenMark(row[column] ?? "");
+    for (let column = 0; column < row.length; column++) {
+      const mark = mayBeNumber[column] && provenMark(row[column]);
       if (mark) return mark;
     }
   }
   return undefined;
 }
 
-/** Reads delimited text. It learns the shape from `sample`, whose lines must then be parsed too. */
-export class DelimitedParser implements LineParser {
+/** The part of a text that stands under one header, and how its values are read. */
+class Section implements PlainSyntax {
   readonly fields: readonly Field[];
-  skipped = 0;
-  private readonly header?: readonly string[];
+  readonly splitter: RowSplitter;
+  readonly delimiter: number;
+  readonly hasQuotes = true;
+  /** Whether no line but a row can have a number and the right width, so that `PlainRows` is safe. */
+  readonly isPlain: boolean;
+  /** The names of the columns that are known to hold numbers. */
+  readonly numeric: ReadonlySet<string>;
   private readonly hasJoinedLabels: boolean;
-  private readonly splitter: RowSplitter;
   private readonly numbers: NumberSpelling;
-  /** The columns that may hold numbers. */
-  private readonly numberColumns: readonly number[];
+  private readonly mayBeNumber: boolean[];
+  private readonly mayBeHexadecimal: boolean[];
   private readonly typedColumns: readonly number[];
-  private titleRows: number;
 
-  constructor(sample: readonly string[], options: ReadOptions, mayWrap: boolean) {
-    const shape = sniffShape(sample, options, mayWrap);
-    this.fields = fieldsOf(shape);
-    this.header = shape.header;
+  constructor(
+    readonly shape: Shape,
+    options: ReadOptions,
+    isStream: boolean,
+    before?: Section,
+  ) {
+    const { delimiter, header, rows } = shape;
+    const fields = fieldsOf(shape, options);
+    this.fields = fields;
+    this.splitter = new RowSplitter(delimiter, !isStream);
+    this.delimiter = delimiter.charCodeAt(0);
     this.hasJoinedLabels = hasJoinedLabels(shape.names);
-    this.titleRows = shape.titleRows;
-    this.splitter = new RowSplitter(shape.delimiter, mayWrap);
-    this.numberColumns = this.fields.flatMap(({ name, type }, column) =>
-      type === "text" || options.categorical?.includes(name) ? [] : [column],
+    this.isPlain = /^[\t,;| ]$/.test(delimiter) && !this.hasJoinedLabels && !header?.some(isNumber);
+    const isNumeric = ({ name }: Field, column: number) =>
+      before?.numeric.has(name) || rows.slice(0, 50).some((row) => isNumber(row[column]));
+    this.numeric = new Set(fields.filter(isNumeric).map(({ name }) => name));
+    this.mayBeNumber = fields.map(
+      ({ name, type }) => type !== "text" && !options.categorical?.includes(name),
     );
-    this.typedColumns = this.fields.flatMap(({ type }, column) => (type ? [column] : []));
-    const proven = firstProvenMark(shape, this.numberColumns);
-    this.numbers = new NumberSpelling(options.decimal, proven, shape.delimiter);
+    this.mayBeHexadecimal = fields.map(
+      ({ name }) => this.numeric.has(name) || portKey.test(nameKey(name)),
+    );
+    this.typedColumns = fields.flatMap(({ type }, column) => (type ? [column] : []));
+    const proven = firstProvenMark(shape, this.mayBeNumber);
+    this.numbers =
+      before?.delimiter === this.delimiter
+        ? before.numbers
+        : new NumberSpelling(options.decimal, proven, delimiter, isStream);
   }
 
-  parse(line: string): Cell[] | undefined {
-    const { fields, numbers } = this;
+  get point(): number {
+    return this.numbers.mark?.charCodeAt(0) ?? -1;
+  }
+
+  /** A line's values, with as many as there are columns if only empty ones are in the way. */
+  split(line: string): string[] | undefined {
     const texts = this.splitter.split(line);
     if (texts === undefined) return undefined;
-    if (this.titleRows-- > 0 || (texts.length < fields.length && texts[0][0] === "#")) {
-      this.skipped++;
-      return undefined;
-    }
-    if (this.isHeader(texts)) return undefined;
     if (this.hasJoinedLabels) splitJoinedLabels(texts);
-    if (texts.length > fields.length) texts.length = Math.max(fields.length, usedWidth(texts));
-    checkWidth(texts, fields);
-    if (numbers.concerns(line)) {
-      for (const column of this.numberColumns) {
-        texts[column] = numbers.respell(texts[column], fields[column].name);
-      }
+    const width = this.fields.length;
+    if (texts.length > width) texts.length = Math.max(width, usedWidth(texts));
+    return texts;
+  }
+
+  isOwnHeader(texts: readonly string[]): boolean {
+    const { header } = this.shape;
+    if (header === undefined || texts[0] !== header[0]) return false;
+    const names = this.hasJoinedLabels ? this.fields.map(({ name }) => name) : header;
+    return texts.length >= this.fields.length && texts.every((text, at) => text === names[at]);
+  }
+
+  read(column: number, text: string): Cell {
+    const field = this.fields[column];
+    let spelt = text;
+    if (this.mayBeNumber[column]) {
+      const isHexadecimal = this.mayBeHexadecimal[column] && hexadecimal.test(text);
+      spelt = isHexadecimal ? String(Number(text)) : this.numbers.respell(text, field.name);
     }
-    const cells: Cell[] = foreignSpelling.test(line) ? texts.map(readUntyped) : texts;
+    const cell = readUntyped(spelt);
+    return field.type ? readTyped(field, cell) : cell;
+  }
+
+  readRow(texts: string[], line: string): Cell[] {
+    checkWidth(texts, this.fields);
+    if (this.numbers.concerns(line) || foreignSpelling.test(line)) {
+      return texts.map((text, column) => this.read(column, text));
+    }
+    const cells: Cell[] = texts;
     for (const column of this.typedColumns) {
-      cells[column] = readTyped(fields[column], cells[column]);
+      cells[column] = readTyped(this.fields[column], cells[column]);
     }
     return cells;
   }
+}
 
-  end(): void {
-    this.splitter.end();
+/** Reads delimited text. It learns the shape from `sample`, whose lines must then be parsed too. */
+export class DelimitedParser implements LineParser {
+  readonly format = "delimited";
+  fields: readonly Field[];
+  skipped = 0;
+  private readonly sections: Headers<Section>;
+  private readonly isOther?: (line: string) => boolean;
+  private titleRows: number;
+  private headers = 0;
+
+  constructor(
+    sample: readonly string[],
+    private readonly options: ReadOptions,
+    private readonly isStream: boolean,
+  ) {
+    const section = new Section(sniffShape(sample, options, !isStream), options, isStream);
+    this.sections = new Headers(section, isStream);
+    this.fields = section.fields;
+    this.titleRows = section.shape.titleRows;
+    this.isOther = otherLinesOf(sample);
   }
 
-  private isHeader(texts: readonly string[]): boolean {
-    const { header } = this;
-    if (header === undefined || texts[0] !== header[0]) return false;
-    return texts.length === header.length && header.every((name, at) => name === texts[at]);
+  plainSyntax(line: string): PlainSyntax | undefined {
+    const section = this.sections.current;
+    const isReady = section.isPlain && this.titleRows <= 0 && !section.splitter.isOpen;
+    return isReady && !this.isOther?.(line) ? section : undefined;
+  }
+
+  parse(line: string): Cell[] | undefined {
+    const { current } = this.sections;
+    if (this.isOther?.(line)) return this.skip();
+    const texts = current.split(line);
+    if (texts === undefined) return undefined;
+    if (this.titleRows-- > 0) return this.skip();
+    if (this.followsHeader(texts, line)) return undefined;
+    if (texts.length < current.fields.length && texts[0][0] === "#") return this.skip();
+    const section = this.sections.choose((one) => one.split(line)?.length === one.fields.length);
+    this.fields = section.fields;
+    return section.readRow(section === current ? texts : (section.split(line) ?? []), line);
+  }
+
+  end(): void {
+    this.sections.current.splitter.end();
+  }
+
+  private skip(): undefined {
+    this.skipped++;
+    return undefined;
+  }
+
+  /** Whether a line is a header. If it differs from the last, later rows are read by it. */
+  private followsHeader(texts: readonly string[], line: string): boolean {
+    const { options, isStream, sections } = this;
+    const { current } = sections;
+    const { fields, shape, numeric } = current;
+    if (current.isOwnHeader(texts)) {
+      this.headers++;
+      // In a single column, the name may also be a value.
+      return fields.length > 1 || this.headers === 1 || numeric.size > 0;
+    }
+    if (options.header === false || (fields.length === 1 && !isStream)) return false;
+    const hasOwnDelimiter = texts.length === 1 && !options.delimiter;
+    if (!hasOwnDelimiter && !couldBeHeader(texts)) return false;
+    const [delimiter = shape.delimiter] = hasOwnDelimiter
+      ? delimiters.filter((one) => line.includes(one))
+      : [];
+    const names = hasOwnDelimiter ? splitSample([line], delimiter, false)[0] : texts;
+    if (!names || !couldBeHeader(names)) return false;
+
+    const known = new Set(fields.map(({ name }) => nameKey(name)));
+    const shared = names.filter((name) => known.has(nameKey(name))).length;
+    const fits = texts.length === fields.length;
+    const wordsForNumbers = fields.filter(({ name }, at) => numeric.has(name) && texts[at]).length;
+    // A word for a number may be a damaged row, so it takes more to show that all names changed.
+    const isRenamed = shared > 0 || (wordsForNumbers > 1 && (names.length > 2 || !shape.header));
+    const isSure = fits
+      ? shared > names.length / 2 || (wordsForNumbers > 0 && isRenamed)
+      : shared > 0 || (!shape.header && names.length > 1 && isStream);
+    if (isSure || (!fits && isStream && names.length > 1)) {
+      const next = { delimiter, titleRows: 0, header: names, names, rows: [] };
+      sections.announce(new Section(next, options, isStream, current));
+      if (isSure) return true;
+      throw new InputError(`expected ${fields.length} values, but found ${showValue(line)}`);
+    }
+    return false;
   }
 }

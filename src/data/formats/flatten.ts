@@ -1,8 +1,7 @@
 import { InputError } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import type { FieldType } from "../layouts/layout.js";
-import type { Cell } from "../table/cells.js";
-import type { Field } from "./parser.js";
+import type { Field, Row } from "./parser.js";
 import { readTyped, toSixDecimals } from "./values.js";
 
 /** What `JSON.parse` makes of `{…}`. */
@@ -17,8 +16,10 @@ export function isObject(value: unknown): value is JsonObject {
 export interface Dialect {
   /** The fields that every row gets, in this order. */
   readonly types: Readonly<Record<string, FieldType>>;
-  /** Whether the numbers of other fields are rounded as Zeek's TSV rounds them. */
-  readonly rounds?: boolean;
+  /** Whether the writer leaves out the fields that are unset, so that one that is absent is null. */
+  readonly omitsUnset?: boolean;
+  /** Whether other fields are read as in Zeek's TSV: numbers rounded, and all else as text. */
+  readonly isZeek?: boolean;
 }
 
 /** A key at one level of nesting. Remembering these spares joining names for every line. */
@@ -46,24 +47,19 @@ export class Flattener {
   fields: readonly Field[];
   private readonly columns = new Map<string, number>();
   private readonly root = new Map<string, Key>();
-  private blank: Cell[];
+  private blank: Row;
   private keyCount = 0;
   /** The fields that the current line is the first to have. */
   private added: Field[] = [];
   private values = 0;
 
-  constructor(
-    private readonly dialect: Dialect,
-    optional: readonly string[],
-  ) {
-    const typeOf = new Map(Object.entries(dialect.types));
-    const names = [...new Set([...typeOf.keys(), ...optional])];
-    this.fields = names.map((name) => ({ name, type: typeOf.get(name) }));
-    this.blank = names.map(() => null);
-    for (const name of names) this.columns.set(name, this.columns.size);
+  constructor(private readonly dialect: Dialect) {
+    this.fields = Object.entries(dialect.types).map(([name, type]) => ({ name, type }));
+    this.blank = this.fields.map(() => null);
+    for (const { name } of this.fields) this.columns.set(name, this.columns.size);
   }
 
-  flatten(object: JsonObject): Cell[] {
+  flatten(object: JsonObject): Row {
     const cells = this.blank.slice();
     this.values = 0;
     try {
@@ -77,13 +73,13 @@ export class Flattener {
     }
     if (this.added.length > 0) {
       this.fields = this.fields.concat(this.added.splice(0));
-      this.blank = this.fields.map(() => null);
+      this.blank = this.fields.map(() => (this.dialect.omitsUnset ? null : undefined));
     }
     if (this.keyCount > 2 * limits.columns) this.forgetKeys();
     return cells;
   }
 
-  private visit(object: JsonObject, parent: Key | undefined, cells: Cell[], depth: number): void {
+  private visit(object: JsonObject, parent: Key | undefined, cells: Row, depth: number): void {
     checkDepth(depth);
     const keys = parent?.children ?? this.root;
     for (const name in object) {
@@ -93,12 +89,12 @@ export class Flattener {
         this.visit(value, key, cells, depth + 1);
         continue;
       }
-      if (key.column < 0) key.column = this.columnFor(key.name);
+      if (key.column < 0) key.column = this.columnFor(key.name, value);
       const isPlain = typeof value === "number" || typeof value === "string";
       const cell = isPlain ? value : spell(value, depth);
-      const field: Field | undefined = this.fields[key.column];
-      if (field?.type) cells[key.column] = readTyped(field, cell);
-      else if (typeof cell === "number" && this.dialect.rounds)
+      const field = this.fields[key.column] ?? this.added[key.column - this.fields.length];
+      if (field.type) cells[key.column] = readTyped(field, cell);
+      else if (typeof cell === "number" && this.dialect.isZeek)
         cells[key.column] = toSixDecimals(cell);
       else cells[key.column] = cell;
       this.values++;
@@ -115,14 +111,15 @@ export class Flattener {
     return key;
   }
 
-  private columnFor(name: string): number {
+  private columnFor(name: string, value: unknown): number {
     const { columns } = this;
     if (!columns.has(name)) {
       if (columns.size >= limits.columns) {
         throw new InputError(`there are more than ${limits.columns} different fields`);
       }
       columns.set(name, columns.size);
-      this.added.push({ name });
+      const isText = this.dialect.isZeek && (typeof value === "string" || Array.isArray(value));
+      this.added.push({ name, type: isText ? "text" : undefined, isQuoted: true });
     }
     return columns.get(name) as number;
   }

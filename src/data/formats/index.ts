@@ -1,4 +1,4 @@
-export type { DecimalMark } from "./decimal-mark.js";
+export type { DecimalMark } from "./number-spelling.js";
 export type { ReadOptions, TextFormat } from "./options.js";
 export {
   createRecordReader,

@@ -1,53 +1,34 @@
-// One JSON object a line. Zeek's logs and Suricata's EVE flows are recognised and typed.
+// One JSON object a line. Zeek's logs and Suricata's EVE are recognised, line by line.
 
-import { InputError, showValue } from "../../internal/errors.js";
+import { InputError, showValue, showValues } from "../../internal/errors.js";
 import { eveFlowTypes, zeekCommonTypes, zeekConnTypes } from "../layouts/sensors.js";
-import type { Cell } from "../table/cells.js";
+import { ownText } from "../table/cells.js";
 import { type Dialect, Flattener, isObject, type JsonObject } from "./flatten.js";
-import type { Field, LineParser } from "./parser.js";
+import type { Field, LineParser, Row } from "./parser.js";
 
-/** A program that writes flows among other events, and leaves out the fields that are unset. */
-interface Sensor extends Dialect {
-  /** What it logs, for errors. */
-  readonly flow: string;
-  /** Whether this line shows that the stream is this sensor's. */
-  wrote(event: JsonObject): boolean;
-  isFlow(event: JsonObject): boolean;
-  /** Whether the line says that it is something else. One that is neither is a bad line. */
-  isOther(event: JsonObject): boolean;
+/** How many kinds of line keep their fields. Zeek has about 100 logs. */
+const MOST_KINDS = 256;
+
+/** What joins `id` and `orig_h` in a line of Zeek's: its `Log::default_scope_sep`. */
+function scopeSeparatorOf(event: JsonObject): string | undefined {
+  if ("id.orig_h" in event || (isObject(event.id) && "orig_h" in event.id)) return ".";
+  return "id_orig_h" in event ? "_" : undefined;
 }
 
-const eve: Sensor = {
-  flow: "an EVE flow",
-  types: eveFlowTypes,
-  wrote: (event) =>
-    typeof event.event_type === "string" &&
-    ("flow_id" in event || isObject(event[event.event_type])),
-  isFlow: (event) => event.event_type === "flow" && isObject(event.flow),
-  isOther: (event) => typeof event.event_type === "string" && event.event_type !== "flow",
-};
+function isConnection(event: JsonObject): boolean {
+  return "conn_state" in event || "orig_pkts" in event || "missed_bytes" in event;
+}
 
-const zeekLog: Sensor = {
-  flow: "a row of a Zeek log",
-  types: zeekCommonTypes,
-  rounds: true,
-  wrote: (event) => "id.orig_h" in event || (isObject(event.id) && "orig_h" in event.id),
-  isFlow: (event) => zeekLog.wrote(event),
-  isOther: (event) => "_path" in event,
-};
+function zeekDialect(event: JsonObject, separator?: string): Dialect {
+  const types = Object.entries(isConnection(event) ? zeekConnTypes : zeekCommonTypes);
+  const spelt = separator ? types.map(([name, type]) => [name.replace(".", separator), type]) : [];
+  return { types: { ts: "time", ...Object.fromEntries(spelt) }, omitsUnset: true, isZeek: true };
+}
 
-const zeekConn: Sensor = {
-  flow: "a row of Zeek's conn.log",
-  types: zeekConnTypes,
-  rounds: true,
-  wrote: (event) =>
-    ("conn_state" in event || "orig_pkts" in event || "missed_bytes" in event) &&
-    zeekLog.wrote(event),
-  isFlow: (event) => zeekConn.wrote(event),
-  isOther: (event) => "_path" in event && event._path !== "conn",
-};
-
-const sensors = [eve, zeekConn, zeekLog];
+/** Whether a line names itself as of a Zeek log other than conn.log, which may yet follow. */
+export function isOtherZeekLog(line: string): boolean {
+  return /"_path"\s*:\s*"(?!conn")/.test(line);
+}
 
 function parseObject(line: string): JsonObject {
   let value: unknown;
@@ -62,38 +43,119 @@ function parseObject(line: string): JsonObject {
   throw new InputError(`expected a JSON object, but found ${showValue(value)}`);
 }
 
-/** Reads JSON lines. A field that is known, and that a line lacks, is null. */
+/** Reads JSON lines. Each kind of line has its own fields, so a stray one affects no other. */
 export class JsonLinesParser implements LineParser {
+  readonly format = "json";
+  fields: readonly Field[] = [];
   skipped = 0;
-  private sensor?: Sensor;
-  private flattener: Flattener;
+  readonly alerts = new Map<number, { signature: string; severity: number }>();
+  private readonly kinds = new Map<string, Flattener>();
+  /** The kind of the latest row. */
+  private kind = "";
+  /** Until conn.log shows itself, the Zeek logs that have, by their `_path`. */
+  private readonly paths = new Set<string>();
+  private hasConn: boolean;
+  private connLines = 0;
+  private hasEvents = false;
 
-  /** `optional` names fields that are known before any line has them. */
-  constructor(private readonly optional: readonly string[]) {
-    this.flattener = new Flattener({ types: {} }, optional);
+  /** A table passes `dropRows`, which takes back the rows so far. A stream cannot. */
+  constructor(
+    sample: readonly string[],
+    private readonly dropRows?: () => void,
+  ) {
+    this.hasConn = sample.some((line) => line.includes('"conn_state"') && !isOtherZeekLog(line));
   }
 
-  get fields(): readonly Field[] {
-    return this.flattener.fields;
-  }
-
-  parse(line: string): Cell[] | undefined {
+  parse(line: string): Row | undefined {
     if (line[0] !== "{" && line.trim() === "") return undefined;
     const event = parseObject(line);
-    // Where Zeek's logs share a stream, conn.log takes over once it appears.
-    if (this.sensor === undefined || this.sensor === zeekLog) this.recognize(event);
-    const { sensor } = this;
-    if (sensor === undefined || sensor.isFlow(event)) return this.flattener.flatten(event);
-    if (!sensor.isOther(event))
-      throw new InputError(`expected ${sensor.flow}, as on earlier lines`);
-    this.skipped++;
-    return undefined;
+    const flattener =
+      this.forEve(event) ?? this.forZeek(event) ?? this.kindFor("", () => ({ types: {} }));
+    if (flattener === "skip") {
+      this.skipped++;
+      return undefined;
+    }
+    const row = flattener.flatten(event);
+    this.fields = flattener.fields;
+    return row;
   }
 
-  private recognize(event: JsonObject): void {
-    const sensor = sensors.find((candidate) => candidate.wrote(event));
-    if (sensor === undefined || sensor === this.sensor) return;
-    this.sensor = sensor;
-    this.flattener = new Flattener(sensor, this.optional);
+  end(): void {
+    if (!this.dropRows) return;
+    if (this.hasEvents && this.kinds.size === 0) {
+      throw new InputError(`no EVE event is a flow: add "flow" to the types of Suricata's eve-log`);
+    }
+    if (!this.hasConn && this.paths.size > 1) {
+      throw new InputError(
+        `the text mixes Zeek's logs ${showValues([...this.paths])}. Read each on its own`,
+      );
+    }
+  }
+
+  private forEve(event: JsonObject): Flattener | "skip" | undefined {
+    const type = event.event_type;
+    if (typeof type !== "string") return undefined;
+    if (type === "flow" && isObject(event.flow)) {
+      return this.kindFor("eve", () => ({ types: eveFlowTypes, omitsUnset: true }));
+    }
+    const isEve =
+      "flow_id" in event || isObject(event[type]) || (this.kind === "eve" && "timestamp" in event);
+    if (!isEve || type === "flow") return undefined;
+    this.hasEvents = true;
+    if (type === "alert" && this.dropRows && isObject(event.alert)) {
+      this.noteAlert(Number(event.flow_id), event.alert);
+    }
+    return "skip";
+  }
+
+  /** Keeps a flow's most severe alert, or the first of several such. Severity 1 is the highest. */
+  private noteAlert(flow: number, alert: JsonObject): void {
+    const severity = Number(alert.severity ?? Infinity);
+    const kept = this.alerts.get(flow);
+    if (Number.isNaN(flow) || (kept && !(severity < kept.severity))) return;
+    const signature = String(alert.signature || `signature ${alert.signature_id ?? "unknown"}`);
+    this.alerts.set(flow, { signature: ownText(signature), severity });
+  }
+
+  private forZeek(event: JsonObject): Flattener | "skip" | undefined {
+    const separator = scopeSeparatorOf(event);
+    const isConn = separator !== undefined && isConnection(event);
+    const path = typeof event._path === "string" ? event._path : isConn ? "conn" : undefined;
+    const isZeek = separator || ("ts" in event && (path || "fuid" in event || "uids" in event));
+    if (path !== undefined && (isZeek || this.hasConn) && this.isSkipped(path)) return "skip";
+    if (isConn) {
+      return this.kindFor(separator === "." ? "conn." : "conn_", () =>
+        zeekDialect(event, separator),
+      );
+    }
+    // In weird.log and notice.log, some lines concern no connection.
+    if (!isZeek && !("ts" in event && this.kind.startsWith("zeek "))) return undefined;
+    return this.kindFor(`zeek ${path ?? ""}`, () => zeekDialect(event, separator));
+  }
+
+  /** Where Zeek's logs share a text, conn.log is read and the others are skipped. */
+  private isSkipped(path: string): boolean {
+    const { paths, dropRows } = this;
+    if (path === "conn") {
+      if (!this.hasConn && paths.size > 0) dropRows?.();
+      // In a stream of another log, a single line of conn.log is a stray.
+      this.hasConn ||= dropRows !== undefined || ++this.connLines > 1;
+      return false;
+    }
+    if (this.hasConn || !dropRows) return this.hasConn;
+    if (paths.size < MOST_KINDS) paths.add(path);
+    return path !== paths.values().next().value;
+  }
+
+  private kindFor(kind: string, dialect: () => Dialect): Flattener {
+    const { kinds } = this;
+    this.kind = kind;
+    let flattener = kinds.get(kind);
+    if (flattener === undefined) {
+      if (kinds.size === MOST_KINDS) kinds.clear();
+      flattener = new Flattener(dialect());
+      kinds.set(kind, flattener);
+    }
+    return flattener;
   }
 }

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { TableOptions } from "../table/build.js";
-import type { DecimalMark } from "./decimal-mark.js";
+import type { DecimalMark } from "./number-spelling.js";
 
 /** `"delimited"` is CSV and TSV, `"zeek"` Zeek's TSV, and `"json"` any JSON lines. */
 export type TextFormat = "delimited" | "arff" | "zeek" | "json";
@@ -8,13 +8,13 @@ export type TextFormat = "delimited" | "arff" | "zeek" | "json";
 /** Options of the functions that read text. What is left out is found from the text. */
 export interface ReadOptions extends TableOptions {
   readonly format?: TextFormat;
-  /** What separates the values of delimited text. Comma, tab, semicolon and `|` are found. */
+  /** What separates the values of delimited text. Commas, tabs, semicolons, `|` and spaces are found. */
   readonly delimiter?: string;
   /** Whether delimited text has a header, or the names for text that has none. */
   readonly header?: boolean | readonly string[];
   /** The decimal mark of delimited text. The other mark then groups thousands. */
   readonly decimal?: DecimalMark;
-  /** Fields that JSON lines may leave out, even all of them. They read as `null`. */
+  /** Fields that lines may leave out, even all of them. They read as `null`. */
   readonly optional?: readonly string[];
 }
 

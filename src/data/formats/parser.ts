@@ -4,23 +4,79 @@ import { InputError } from "../../internal/errors.js";
 import type { FieldType } from "../layouts/layout.js";
 import type { Cell } from "../table/cells.js";
 import { checkTableSize } from "../table/table.js";
+import type { TextFormat } from "./options.js";
 
 /** One column of a file. Without a type, its values decide. */
 export interface Field {
   readonly name: string;
   readonly type?: FieldType;
+  /** Whether the format tells texts from numbers, as JSON does, so that `"003"` is no 3. */
+  readonly isQuoted?: boolean;
+}
+
+/** A row's cells. `undefined` stands for a field that a line lacks without saying that it is unset. */
+export type Row = (Cell | undefined)[];
+
+/** Lines that are nothing but values between single delimiters. Characters are given as codes. */
+export interface PlainSyntax {
+  readonly fields: readonly Field[];
+  readonly delimiter: number;
+  /** The decimal mark, or −1 while it is unknown. */
+  readonly point: number;
+  readonly hasQuotes: boolean;
+  /** The cell that a trimmed value stands for. */
+  read(column: number, text: string): Cell;
 }
 
 /** Turns the lines of one format into rows. It does not know whether they make a table or a stream. */
 export interface LineParser {
+  readonly format: TextFormat;
   /** The columns of the latest row. When they change, this is a new array. */
   readonly fields: readonly Field[];
   /** How many lines held something that is neither a row nor a header, such as another event. */
   readonly skipped: number;
   /** A line's row, if it completes one. A bad line throws an `InputError` and the next may follow. */
-  parse(line: string): Cell[] | undefined;
+  parse(line: string): Row | undefined;
+  /** How this line is written if it is a plain row, which a table then reads without `parse`. */
+  plainSyntax?(line: string): PlainSyntax | undefined;
+  /** The most severe alert of each `flow_id`, in a table's log that has alerts. */
+  readonly alerts?: ReadonlyMap<number, { readonly signature: string }>;
   /** Throws if the text may not end here. */
   end?(): void;
+}
+
+/**
+ * The header that rows are read by. In a stream, what looks like a new header may be a damaged line,
+ * so the old one stays in reserve until either is two rows ahead of the other.
+ */
+export class Headers<Header> {
+  private previous?: Header;
+  /** The rows that fitted the current header, less those that fitted only the previous one. */
+  private lead = 0;
+
+  constructor(
+    public current: Header,
+    private readonly isStream: boolean,
+  ) {}
+
+  announce(header: Header): void {
+    if (this.isStream && (this.previous === undefined || this.lead > 0)) {
+      this.previous = this.current;
+    }
+    this.current = header;
+    this.lead = 0;
+  }
+
+  /** The header for the next row. */
+  choose(fits: (header: Header) => boolean): Header {
+    const { current, previous } = this;
+    if (previous === undefined) return current;
+    const chosen = [current, previous].find(fits);
+    if (chosen === undefined) return current;
+    this.lead += chosen === current ? 1 : -1;
+    if (Math.abs(this.lead) === 2) [this.current, this.previous] = [chosen, undefined];
+    return chosen;
+  }
 }
 
 /** Throws unless a row has one value for each column. */

@@ -43,6 +43,7 @@ export function createRecordReader(options: RecordReaderOptions): RecordReader {
     onBadLine: z.optional(functionSchema<(problem: BadLine) => void>()),
   });
   const settings = parseWith(schema, options, "createRecordReader");
+  const optional = settings.optional ?? [];
   let known: readonly Field[] = [];
   // Copying a blank record is quicker than adding keys, and makes even `__proto__` a plain key.
   let blank: StreamRecord = {};
@@ -52,12 +53,18 @@ export function createRecordReader(options: RecordReaderOptions): RecordReader {
     row(cells, fields) {
       if (fields !== known) {
         known = fields;
-        blank = Object.fromEntries(fields.map(({ name }) => [name, null]));
+        blank = Object.fromEntries(
+          [...fields.map(({ name }) => name), ...optional].map((name) => [name, null]),
+        );
       }
       const record = { ...blank };
       for (let column = 0; column < fields.length; column++) {
         const cell = cells[column];
-        if (cell !== null && cell !== "") record[fields[column].name] = cell;
+        if (cell === null || cell === "") continue;
+        const { name } = fields[column];
+        if (cell !== undefined) record[name] = cell;
+        // Nothing says that it is unset, so a detector that reads it must get to complain.
+        else if (!optional.includes(name)) delete record[name];
       }
       settings.onRecord(record, reader.line);
     },

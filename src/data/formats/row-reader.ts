@@ -2,15 +2,14 @@
 
 import { InputError } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
-import { type Cell, ownText } from "../table/cells.js";
-import { ArffParser } from "./arff.js";
-import { DelimitedParser } from "./delimited.js";
-import { JsonLinesParser } from "./json-lines.js";
+import { ownText } from "../table/cells.js";
+import { createParser, FormatFollower, formatShownBy } from "./find-format.js";
+import { refuseAlignedArgus } from "./flow-exports.js";
+import { isOtherZeekLog } from "./json-lines.js";
 import { LineSplitter } from "./lines.js";
 import type { ReadOptions, TextFormat } from "./options.js";
-import type { Field, LineParser } from "./parser.js";
+import type { Field, LineParser, PlainSyntax, Row } from "./parser.js";
 import { startsPlainly } from "./sniff.js";
-import { ZeekParser } from "./zeek.js";
 
 /** What a reader has met so far. */
 export interface ReadCounts {
@@ -36,7 +35,11 @@ export interface BadLine {
 export interface RowSink {
   /** Whether the text may be endless, so that rows must come soon and no line may affect the next. */
   readonly isStream: boolean;
-  row(cells: Cell[], fields: readonly Field[]): void;
+  row(cells: Row, fields: readonly Field[]): void;
+  /** Takes a line as it is if it can, which is quicker. */
+  plainRow?(line: string, syntax: PlainSyntax): boolean;
+  /** Forgets the rows so far. */
+  clear?(): void;
   /** Without this, a bad line throws. */
   badLine?(problem: BadLine): void;
 }
@@ -47,12 +50,6 @@ const SAMPLE = { tableLines: 1000, streamLines: 20, characters: 1 << 22 };
 /** A format may show itself this late, since a stream can start in the middle of a line. */
 const TELLING_LINES = 5;
 
-function formatShownBy(line: string): TextFormat | undefined {
-  if (/^\s*\{\s*("|$)/.test(line)) return "json";
-  if (/^#(separator|fields\t)/.test(line)) return "zeek";
-  return /^\s*@(relation|attribute)\s/i.test(line) ? "arff" : undefined;
-}
-
 function checkStart(line: string): void {
   if (line.includes("\0") || line.startsWith("\u001f") || line.startsWith("\ufffd\ufffd")) {
     throw new InputError("This is not plain text: decompress it, or decode it if it is UTF-16");
@@ -60,6 +57,16 @@ function checkStart(line: string): void {
   if (/^\s*\[\s*(\{|$)/.test(line)) {
     throw new InputError("This is a JSON array, not lines: use tableFromRecords(JSON.parse(text))");
   }
+  refuseAlignedArgus(line);
+}
+
+/** Throws if an option is for delimited text, and the text is not. */
+function checkOptionsApply(options: ReadOptions, format: TextFormat): void {
+  const idle = (["delimiter", "header", "decimal"] as const).find(
+    (name) => options[name] !== undefined,
+  );
+  if (idle === undefined || format === "delimited") return;
+  throw new InputError(`The option "${idle}" is for delimited text, but the format is ${format}`);
 }
 
 /** Finds the format of text that comes in chunks, and hands each row to a sink. */
@@ -69,10 +76,12 @@ export class RowReader {
   /** The number of rows before the one that is being read. */
   rows = 0;
   private bad = 0;
+  private dropped = 0;
   private parser?: LineParser;
   /** The lines that came before the format was known. */
   private readonly sample: string[] = [];
   private sampled = { lines: 0, characters: 0 };
+  private shown?: TextFormat;
   private isOpen = true;
   private readonly lines = new LineSplitter((line) =>
     this.parser ? this.read(this.parser, line) : this.hold(line),
@@ -81,10 +90,13 @@ export class RowReader {
   constructor(
     private readonly options: ReadOptions,
     private readonly sink: RowSink,
-  ) {}
+  ) {
+    checkOptionsApply(options, options.format ?? "delimited");
+  }
 
   get counts(): ReadCounts {
-    return { lines: this.line, rows: this.rows, skipped: this.parser?.skipped ?? 0, bad: this.bad };
+    const skipped = this.dropped + (this.parser?.skipped ?? 0);
+    return { lines: this.line, rows: this.rows, skipped, bad: this.bad };
   }
 
   write(chunk: string): void {
@@ -92,17 +104,17 @@ export class RowReader {
     this.isOpen = true;
   }
 
-  /** Reads what is left, and returns the last columns. */
-  end(): readonly Field[] {
+  /** Reads what is left, and returns the parser that read it. */
+  end(): LineParser {
     return this.whileOpen(() => {
       this.lines.end();
-      const parser = this.parser ?? this.start(this.options.format ?? "delimited");
+      const parser = this.parser ?? this.start(this.options.format ?? this.shown ?? "delimited");
       try {
         parser.end?.();
       } catch (error) {
         this.report(error);
       }
-      return parser.fields;
+      return parser;
     });
   }
 
@@ -122,46 +134,57 @@ export class RowReader {
     if (sample.length === 0 && !sink.isStream) checkStart(line);
     sample.push(ownText(line));
     sampled.characters += line.length + 1;
-    const shown = sampled.lines < TELLING_LINES ? formatShownBy(line) : undefined;
+    if (sampled.lines < TELLING_LINES) this.shown ??= formatShownBy(line);
     // ARFF files often start with pages of comments.
     const counts = !/^\s*([%#]|$)/.test(line);
     if (counts) sampled.lines++;
-    const isEnough =
+    const format = options.format ?? this.shown ?? "delimited";
+    const isFull =
       sampled.lines >= (sink.isStream ? SAMPLE.streamLines : SAMPLE.tableLines) ||
-      sampled.characters > SAMPLE.characters ||
-      (sink.isStream && counts && sampled.lines === 2 && startsPlainly(sample, options));
-    const format = options.format ?? shown ?? "delimited";
-    if (format !== "delimited" || isEnough) this.start(format);
+      sampled.characters > SAMPLE.characters;
+    const isEnough =
+      format === "delimited"
+        ? sink.isStream && counts && sampled.lines === 2 && startsPlainly(sample, options)
+        : !(format === "json" && isOtherZeekLog(line));
+    if (isFull || isEnough) this.start(format);
   }
 
   private start(format: TextFormat): LineParser {
     const { options, sink } = this;
     const sample = this.sample.splice(0);
-    const parsers = {
-      arff: () => new ArffParser(),
-      zeek: () => new ZeekParser(),
-      json: () => new JsonLinesParser(options.optional ?? []),
-      delimited: () => new DelimitedParser(sample, options, !sink.isStream),
-    };
-    this.parser = parsers[format]();
+    if (!sink.isStream) checkOptionsApply(options, format);
+    const dropRows = sink.isStream ? undefined : () => this.dropRows();
+    const parser = createParser(format, sample, options, dropRows);
+    this.parser = sink.isStream && !options.format ? new FormatFollower(parser, options) : parser;
     for (const line of sample) this.read(this.parser, line);
     return this.parser;
   }
 
+  private dropRows(): void {
+    this.sink.clear?.();
+    this.dropped += this.rows;
+    this.rows = 0;
+  }
+
   private read(parser: LineParser, line: string): void {
+    const { sink } = this;
     this.line++;
-    let cells: Cell[] | undefined;
+    const isTooLong = line.length > limits.lineLength;
+    const syntax = sink.plainRow && !isTooLong && parser.plainSyntax?.(line);
+    if (syntax && sink.plainRow?.(line, syntax)) {
+      this.rows++;
+      return;
+    }
+    let cells: Row | undefined;
     try {
-      if (line.length > limits.lineLength) {
-        throw new InputError(`the line has more than ${limits.lineLength} characters`);
-      }
+      if (isTooLong) throw new InputError(`the line has more than ${limits.lineLength} characters`);
       // A record that is kept must not keep its whole chunk alive.
-      cells = parser.parse(this.sink.isStream ? ownText(line) : line);
+      cells = parser.parse(sink.isStream ? ownText(line) : line);
     } catch (error) {
       this.report(error);
     }
     if (cells === undefined) return;
-    this.sink.row(cells, parser.fields);
+    sink.row(cells, parser.fields);
     this.rows++;
   }
 

@@ -1,7 +1,24 @@
 import Papa from "papaparse";
 import { InputError } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
+import { alignedNfdumpSplitter } from "./flow-exports.js";
 import { includesAny } from "./lines.js";
+
+/** The delimiters that are looked for. In a tie the earlier wins: commas are likeliest inside values. */
+export const delimiters = ["\t", ";", "|", ","];
+
+/** In place of a delimiter: any run of white space. No option can spell it. */
+export const SPACES = "\n";
+
+/** In place of a delimiter: nfdump's aligned columns. */
+export const NFDUMP = "\r";
+
+function splitAtSpaces(line: string): string[] {
+  if (!line.includes('"')) return line.trim().split(/\s+/);
+  return Array.from(line.matchAll(/"((?:[^"]|"")*)"(?!\S)|\S+/g), ([word, quoted]) =>
+    quoted === undefined ? word : quoted.replaceAll('""', '"'),
+  );
+}
 
 function withoutPadding(text: string): string {
   const trimmed = text.trim();
@@ -20,6 +37,7 @@ function tidyRow({ data, errors }: Papa.ParseResult<string[]>, mayBePadded: bool
 /** Splits lines of delimited text into trimmed values, with papaparse and by RFC 4180. */
 export class RowSplitter {
   private readonly papa: Papa.Parser;
+  private readonly splitAligned?: (line: string) => string[];
   private readonly paddings: readonly string[];
   /** The lines so far of a row whose quote is still open. */
   private open = "";
@@ -32,11 +50,22 @@ export class RowSplitter {
   ) {
     this.papa = new Papa.Parser({ delimiter, newline: "\n" });
     this.paddings = [" ", "\t", "\u00a0"].filter((padding) => padding !== delimiter);
+    if (delimiter === SPACES) this.splitAligned = splitAtSpaces;
+    if (delimiter === NFDUMP) this.splitAligned = alignedNfdumpSplitter();
+  }
+
+  /** Whether the last line ended inside quotes. */
+  get isOpen(): boolean {
+    return this.openLines > 0;
   }
 
   /** The row that this line completes, unless all its values are empty. */
   split(line: string): string[] | undefined {
-    if (this.openLines > 0) return this.extend(line);
+    if (this.splitAligned) {
+      const row = this.splitAligned(line);
+      return row.some(Boolean) ? row : undefined;
+    }
+    if (this.isOpen) return this.extend(line);
     const result: Papa.ParseResult<string[]> = this.papa.parse(line, 0, false);
     if (this.mayWrap && result.errors[0]?.code === "MissingQuotes") {
       this.open = line;
@@ -63,4 +92,24 @@ export class RowSplitter {
     this.openLines = 0;
     return tidyRow(result, true);
   }
+}
+
+/** The rows of some lines, without those that are damaged. */
+export function splitSample(
+  lines: readonly string[],
+  delimiter: string,
+  mayWrap: boolean,
+): string[][] {
+  let splitter = new RowSplitter(delimiter, mayWrap);
+  return lines.flatMap((line) => {
+    try {
+      const row = splitter.split(line);
+      return row ? [row] : [];
+    } catch (error) {
+      // The line is reported when it is read in earnest.
+      if (!(error instanceof InputError)) throw error;
+      splitter = new RowSplitter(delimiter, mayWrap);
+      return [];
+    }
+  });
 }

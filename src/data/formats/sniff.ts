@@ -1,11 +1,13 @@
 // What the first lines of delimited text show: its delimiter, and where and whether it has a header.
 
-import { InputError } from "../../internal/errors.js";
 import { namesForRow } from "../layouts/headerless.js";
-import { parseNumber } from "../table/cells.js";
-import { provenMark } from "./decimal-mark.js";
+import { isMissing, parseNumber } from "../table/cells.js";
+import { parseTime } from "../table/times.js";
+import { isAlignedNfdump, otherLinesOf } from "./flow-exports.js";
+import { provenMark } from "./number-spelling.js";
 import type { ReadOptions } from "./options.js";
-import { RowSplitter } from "./row-splitter.js";
+import { delimiters, NFDUMP, SPACES, splitSample } from "./row-splitter.js";
+import { hexadecimal } from "./values.js";
 
 /** The shape of one delimited file. */
 export interface Shape {
@@ -20,26 +22,11 @@ export interface Shape {
   readonly rows: readonly (readonly string[])[];
 }
 
-/** In a tie the earlier wins, since a comma is the likeliest to stand inside values. */
-const delimiters = ["\t", ";", "|", ","];
-
 /** How many rows a possible header is compared with. */
 const ROWS_BELOW = 50;
 
-function splitSample(lines: readonly string[], delimiter: string, mayWrap: boolean): string[][] {
-  let splitter = new RowSplitter(delimiter, mayWrap);
-  return lines.flatMap((line) => {
-    try {
-      const row = splitter.split(line);
-      return row ? [row] : [];
-    } catch (error) {
-      // The line is reported when it is read in earnest.
-      if (!(error instanceof InputError)) throw error;
-      splitter = new RowSplitter(delimiter, mayWrap);
-      return [];
-    }
-  });
-}
+/** How many lines the delimiters are tried on. */
+const TRIAL_LINES = 100;
 
 /** The commonest number of values above one, and how many rows have it. */
 function usualWidth(rows: readonly string[][]): { width: number; count: number } {
@@ -49,7 +36,8 @@ function usualWidth(rows: readonly string[][]): { width: number; count: number }
   return count > 1 || rows[0]?.length > 1 ? { width, count } : { width: 1, count: 0 };
 }
 
-function isNumber(text = ""): boolean {
+/** Whether a text is a number, with either decimal mark. */
+export function isNumber(text = ""): boolean {
   const number = parseNumber(text);
   if (number !== undefined) return !Number.isNaN(number);
   return provenMark(text) !== undefined || /^\d+,\d+$/.test(text);
@@ -71,30 +59,76 @@ function isTitle(row: readonly string[], width: number): boolean {
   return row[0] !== "" && filled(row) <= width / 2 && !isNumber(row[0]);
 }
 
-/** A header has no numbers, or has a word above a column of them, or counts its columns from 0. */
+/** What a value plainly is. Only words, and in rare files numbers or times, name columns. */
+function kindOf(text = ""): "number" | "time" | "address" | "uid" | "gap" | "word" {
+  if (isNumber(text) || hexadecimal.test(text) || /^[\d.]+ ?[KMGT]$/.test(text)) return "number";
+  if (isMissing(text)) return "gap";
+  if (parseTime(text) !== undefined || /^\d\d:\d\d:\d\d/.test(text)) return "time";
+  if (/^(\d+\.){3}\d+|^[\da-f]*(:[\da-f]*){2,7}$/i.test(text)) return "address";
+  // Zeek's ids of connections and files are 96 random bits in base 62.
+  return /^[CF](?=.*\d[a-z]|.*[a-z][A-Z]{2})[\da-zA-Z]{14,18}$/.test(text) ? "uid" : "word";
+}
+
+/** Whether a row in the middle of a text is all distinct names, but for an index column's. */
+export function couldBeHeader(row: readonly string[]): boolean {
+  const isName = (text: string, at: number) =>
+    text === "" ? at === 0 : /^[\p{L}_@][^:"]*$/u.test(text) && kindOf(text) === "word";
+  return row.every(isName) && new Set(row).size === row.length;
+}
+
+/** Whether the first row names the columns, judged against the rows below it. */
 function isHeader(row: readonly string[], below: readonly string[][]): boolean {
   if (namesForRow(row)) return false;
-  if (!row.some(isNumber) || (row.length > 2 && row.slice(0, 3).join() === "0,1,2")) return true;
-  return row.some(
-    (text, column) =>
-      parseNumber(text) === undefined &&
-      !isNumber(text) &&
-      below.filter((other) => isNumber(other[column])).length > below.length / 2,
-  );
+  if (row.length > 2 && row.slice(0, 3).join() === "0,1,2") return true;
+  const kinds = row.map(kindOf);
+  const standsOut = kinds.some((kind, column) => {
+    if (kind === "gap" || kind === "number") return false;
+    const others = below.map((other) => kindOf(other[column]));
+    const unlike = others.filter((other) => other !== kind && other !== "word" && other !== "gap");
+    // A uid may by chance look like a word.
+    return unlike.length > others.length / 2 && !(unlike[0] === "uid" && row[column].length > 14);
+  });
+  if (standsOut) return true;
+  const isValue = (text: string, column: number) =>
+    text === "-" || text === "(empty)" || !["word", "gap", "uid"].includes(kinds[column]);
+  if (row.some(isValue) || (kinds.includes("uid") && below.length > 0)) return false;
+  // Among words alone, values come again further down, and names only in a repeated header.
+  const rows = below.filter((other) => other.join() !== row.join());
+  const repeated = row.filter((text, at) => text !== "" && rows.some((one) => one[at] === text));
+  return repeated.length < Math.max(2, row.length / 2);
+}
+
+function findDelimiter(lines: readonly string[], mayWrap: boolean): string {
+  if (lines.slice(0, 5).some(isAlignedNfdump)) return NFDUMP;
+  const tryOut = (delimiter: string) => {
+    const rows = splitSample(lines, delimiter, mayWrap);
+    return { delimiter, rows, numbers: numberShare(rows), ...usualWidth(rows) };
+  };
+  const [best] = delimiters
+    .map(tryOut)
+    .sort((a, b) => b.count - a.count || b.numbers - a.numbers || b.width - a.width);
+  if (best.count > best.rows.length / 2) return best.delimiter;
+  // Spaces also stand inside the values of a single column, so they must make a table of numbers.
+  const { rows, width, count, numbers } = tryOut(SPACES);
+  const isTable = width > 2 ? rows[0].length > 1 || rows[0].some(isNumber) : rows[0]?.length === 2;
+  return isTable && numbers > 0 && count > Math.max(best.count, rows.length / 2)
+    ? SPACES
+    : best.delimiter;
 }
 
 /** Finds the shape of delimited text from its first lines, where the options leave it open. */
 export function sniffShape(
-  lines: readonly string[],
+  sample: readonly string[],
   options: ReadOptions,
   mayWrap: boolean,
 ): Shape {
-  const [{ delimiter, rows, width }] = (options.delimiter ? [options.delimiter] : delimiters)
-    .map((delimiter) => {
-      const rows = splitSample(lines, delimiter, mayWrap);
-      return { delimiter, rows, numbers: numberShare(rows), ...usualWidth(rows) };
-    })
-    .sort((a, b) => b.count - a.count || b.numbers - a.numbers || b.width - a.width);
+  const isOther = otherLinesOf(sample);
+  const flows = sample.filter((line) => !isOther?.(line));
+  const lines = flows.length > 0 ? flows : sample;
+  const trial = lines.filter((line) => !/^(#|\W*$)/.test(line)).slice(0, TRIAL_LINES);
+  const delimiter = options.delimiter ?? findDelimiter(trial.length > 1 ? trial : lines, mayWrap);
+  const rows = splitSample(lines, delimiter, mayWrap);
+  const { width } = usualWidth(rows);
   if (rows.length === 0) return { delimiter, titleRows: 0, names: [], rows };
   const first = Math.max(
     rows.findIndex((row) => !isTitle(row, width)),

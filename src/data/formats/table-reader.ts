@@ -2,12 +2,19 @@ import * as z from "zod/mini";
 import { InputError, showValue } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import { parseWith } from "../../internal/schemas.js";
-import { checkCategorical } from "../table/build.js";
-import type { Cell } from "../table/cells.js";
+import { checkCategorical, tableFromColumns } from "../table/build.js";
 import { ColumnBuilder } from "../table/column-builder.js";
-import { type Column, checkTableSize, createTable, type Table } from "../table/table.js";
+import {
+  type Column,
+  cellAt,
+  checkTableSize,
+  createTable,
+  getColumn,
+  type Table,
+} from "../table/table.js";
 import { type ReadOptions, readOptionsShape } from "./options.js";
-import type { Field } from "./parser.js";
+import type { Field, LineParser, PlainSyntax, Row } from "./parser.js";
+import { PlainRows } from "./plain-rows.js";
 import { type ReadCounts, RowReader, type RowSink } from "./row-reader.js";
 
 /** Builds a table from text that comes in chunks. */
@@ -19,6 +26,23 @@ export interface TableReader {
   readonly counts: ReadCounts;
 }
 
+/** A text of fewer rows does not repay the cache of `PlainRows`. */
+const SHORT_TEXT = 1000;
+
+/** Adds the column `label` to EVE's flows: the signature of a flow's alert, or `normal`. */
+function labelByAlerts(table: Table, { alerts }: LineParser): Table {
+  const names = table.columnNames;
+  if (!alerts?.size || !names.includes("flow.alerted") || names.includes("label")) return table;
+  const [ids, alerted] = ["flow_id", "flow.alerted"].map((name) => getColumn(table, name));
+  const label = Array.from({ length: table.rowCount }, (_, row) => {
+    // A flow whose alert is in another file is neither normal nor of a known class.
+    const otherwise = cellAt(alerted, row) === "true" ? null : "normal";
+    return alerts.get(Number(cellAt(ids, row) ?? NaN))?.signature ?? otherwise;
+  });
+  const { columns } = tableFromColumns({ label }, { categorical: ["label"] });
+  return createTable([...names, "label"], [...table.columns, ...columns]);
+}
+
 class TableSink implements RowSink {
   readonly isStream = false;
   readonly reader: RowReader;
@@ -26,35 +50,55 @@ class TableSink implements RowSink {
   private fields: readonly Field[] = [];
   /** The builder of each of `fields`. */
   private builders: ColumnBuilder[] = [];
+  private plain?: PlainRows;
   private readonly categorical: readonly string[];
   private readonly place = () => `row ${this.reader.rows + 1} (line ${this.reader.line})`;
 
-  constructor(options: ReadOptions) {
+  constructor(private readonly options: ReadOptions) {
     this.reader = new RowReader(options, this);
     this.categorical = options.categorical ?? [];
   }
 
-  row(cells: Cell[], fields: readonly Field[]): void {
+  row(cells: Row, fields: readonly Field[]): void {
+    this.checkRoom(fields);
+    if (fields !== this.fields) this.adopt(fields);
+    const { builders } = this;
+    for (let column = 0; column < builders.length; column++) {
+      builders[column].add(cells[column] ?? null);
+    }
+  }
+
+  plainRow(line: string, syntax: PlainSyntax): boolean {
+    if (syntax.fields !== this.fields || this.reader.rows < SHORT_TEXT) return false;
+    this.checkRoom(syntax.fields);
+    if (this.plain?.syntax !== syntax) this.plain = new PlainRows(syntax, this.builders);
+    return this.plain.add(line);
+  }
+
+  clear(): void {
+    this.byName.clear();
+    this.fields = [];
+  }
+
+  end(): Table {
+    const parser = this.reader.end();
+    if (this.reader.rows === 0) this.adopt(parser.fields);
+    if (this.byName.size === 0) throw new InputError("The text holds no table: it is empty");
+    for (const name of this.options.optional ?? []) {
+      if (!this.byName.has(name)) this.addColumn({ name });
+    }
+    const columns = Array.from(this.byName.values(), (builder) => builder.finish());
+    const table = labelByAlerts(createTable([...this.byName.keys()], columns), parser);
+    checkCategorical(this.categorical, table.columnNames);
+    return table;
+  }
+
+  private checkRoom(fields: readonly Field[]): void {
     const rows = this.reader.rows + 1;
     checkTableSize(rows, fields.length);
     if (rows * fields.length > limits.cells) {
       throw new InputError(`A table may have at most ${limits.cells} cells`);
     }
-    if (fields !== this.fields) this.adopt(fields);
-    const { builders } = this;
-    for (let column = 0; column < builders.length; column++) builders[column].add(cells[column]);
-  }
-
-  end(): Table {
-    const fields = this.reader.end();
-    if (this.reader.rows === 0) this.adopt(fields);
-    const names = [...this.byName.keys()];
-    if (names.length === 0) throw new InputError("The text holds no table: it is empty");
-    checkCategorical(this.categorical, names);
-    return createTable(
-      names,
-      Array.from(this.byName.values(), (builder) => builder.finish()),
-    );
   }
 
   /** Columns may be added or reordered on the way. Losing one means that another log has begun. */
@@ -68,10 +112,10 @@ class TableSink implements RowSink {
     );
   }
 
-  private addColumn({ name, type }: Field): ColumnBuilder {
+  private addColumn({ name, type, isQuoted }: Field): ColumnBuilder {
     const isText = type === "text" || type === "boolean" || this.categorical.includes(name);
     const kind: Column["kind"] | undefined = isText ? "categorical" : type && "numeric";
-    const builder = new ColumnBuilder(name, kind, this.place);
+    const builder = new ColumnBuilder(name, kind, this.place, isQuoted);
     for (let row = 0; row < this.reader.rows; row++) builder.add(null);
     this.byName.set(name, builder);
     return builder;

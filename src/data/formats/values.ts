@@ -1,11 +1,12 @@
 // One spelling for each value, whichever format it came in.
 
 import { InputError, showValue } from "../../internal/errors.js";
-import { type Cell, parseNumber } from "../table/cells.js";
-import { epochSeconds, parseTime } from "../table/times.js";
+import { type Cell, cellToNumber, parseNumber } from "../table/cells.js";
+import { epochSeconds, parseDuration, parseTime } from "../table/times.js";
 import type { Field } from "./parser.js";
 
-const hexadecimal = /^0x[\da-f]+$/i;
+/** A whole number as Argus and UNSW-NB15 write some ports. */
+export const hexadecimal = /^0x[\da-f]+$/i;
 
 /** Zeek's TSV has six decimals and its JSON has more. Rounding makes the two equal. */
 export function toSixDecimals(value: number): number {
@@ -19,15 +20,16 @@ function refuse({ name }: Field, value: Cell, expected: string): never {
 
 function readNumber(field: Field, value: Cell): number | null {
   const text = String(value);
-  const number = parseNumber(text) ?? (hexadecimal.test(text) ? Number(text) : undefined);
+  let number = parseNumber(text) ?? (hexadecimal.test(text) ? Number(text) : undefined);
+  if (field.type === "interval") number ??= parseDuration(text);
   if (number === undefined) refuse(field, value, field.type === "time" ? "a time" : "a number");
   return Number.isNaN(number) ? null : number;
 }
 
-function readBoolean(field: Field, value: Cell): string {
-  if (value === "T" || value === "true" || value === 1 || value === "1") return "true";
-  if (value === "F" || value === "false" || value === 0 || value === "0") return "false";
-  return refuse(field, value, "a Boolean");
+function readBoolean(field: Field, value: Cell): string | null {
+  const number = cellToNumber(value);
+  if (number === 0 || number === 1) return number === 1 ? "true" : "false";
+  return Number.isNaN(number) ? null : refuse(field, value, "a Boolean");
 }
 
 /** A value of a typed field as tables and records hold it. Zeek's `-` and `(empty)` are missing. */
@@ -47,11 +49,12 @@ export function readTyped(field: Field, value: Cell): Cell {
   return toSixDecimals(type === "time" ? epochSeconds(number) : number);
 }
 
-/** The gaps and Booleans of spreadsheets, R and pandas. A line without one needs no `readUntyped`. */
-export const foreignSpelling = /\?|NaN|#N\/A|\(empty\)|(True|TRUE|False|FALSE)/;
+/** What a line must hold for a value to need `readUntyped`, or to be hexadecimal or scaled. */
+export const foreignSpelling = /\?|NaN|#N\/A|\(empty\)|True|TRUE|False|FALSE|0[xX]|\d[KMGT]\b/;
 
-/** A text of an untyped field, respelt if it is a {@link foreignSpelling}. */
+/** A text of an untyped field, without the gaps and Booleans of spreadsheets, R and pandas. */
 export function readUntyped(text: string): string | null {
-  const match = foreignSpelling.exec(text);
-  return match?.[0] === text ? (match[1]?.toLowerCase() ?? null) : text;
+  if (text === "?" || text === "NaN" || text === "#N/A" || text === "(empty)") return null;
+  if (text === "True" || text === "TRUE") return "true";
+  return text === "False" || text === "FALSE" ? "false" : text;
 }

@@ -7,8 +7,10 @@ import type { Cell } from "../table/cells.js";
 import {
   checkWidth,
   type Field,
+  Headers,
   hasJoinedLabels,
   type LineParser,
+  type PlainSyntax,
   splitJoinedLabels,
   uniqueNames,
 } from "./parser.js";
@@ -42,24 +44,50 @@ function unescaped(text: string): string {
 
 /** Reads a Zeek log. A header may come again at any point, as it does when logs are rotated. */
 export class ZeekParser implements LineParser {
+  readonly format = "zeek";
   fields: readonly ZeekField[] = [];
-  readonly skipped = 0;
+  skipped = 0;
   private separator = "\t";
   private setSeparator = ",";
   private empty = "(empty)";
   private unset = "-";
+  private readonly headers: Headers<readonly ZeekField[]>;
+  private plain?: PlainSyntax;
+  private hasConn = false;
+  /** Whether the rows are those of conn_long.log, which repeat flows of conn.log. */
+  private isRepeat = false;
+
+  constructor(isStream: boolean) {
+    this.headers = new Headers(this.fields, isStream);
+  }
+
+  plainSyntax(): PlainSyntax | undefined {
+    const { fields, separator } = this;
+    if (fields !== this.headers.current || separator !== "\t" || this.isRepeat) return undefined;
+    if (this.plain?.fields !== fields) {
+      const read = (column: number, text: string) => this.readValue(fields[column], text);
+      this.plain = { fields, delimiter: 9, point: 46, hasQuotes: false, read };
+    }
+    return this.plain;
+  }
 
   parse(line: string): Cell[] | undefined {
     if (line[0] === "#") {
       this.readDirective(line);
+      this.fields = this.headers.current;
       return undefined;
     }
-    const { fields } = this;
     const texts = line.split(this.separator);
     if (texts[0].trim() === "" && line.trim() === "") return undefined;
+    if (this.isRepeat) {
+      this.skipped++;
+      return undefined;
+    }
+    const fields = this.headers.choose(({ length }) => length === texts.length);
     if (fields.length === 0) throw new InputError("a row comes before the #fields line");
     if (texts.length < fields.length) splitJoinedLabels(texts);
     checkWidth(texts, fields);
+    this.fields = fields;
     const cells: Cell[] = texts;
     for (let index = 0; index < texts.length; index++) {
       cells[index] = this.readValue(fields[index], texts[index].trim());
@@ -78,7 +106,10 @@ export class ZeekParser implements LineParser {
 
   private readDirective(line: string): void {
     if (line.startsWith("#separator")) {
-      this.separator = unescaped(line.slice("#separator".length).trim()) || "\t";
+      const separator = unescaped(line.slice("#separator".length).trim());
+      // Zeek's separator is one character, so anything else is a damaged line.
+      this.separator = /^[^\\]$/.test(separator) ? separator : "\t";
+      this.isRepeat = false;
       return;
     }
     const [directive, ...values] = line.trimEnd().split(this.separator);
@@ -86,15 +117,21 @@ export class ZeekParser implements LineParser {
     if (directive === "#set_separator") this.setSeparator = unescaped(values[0]);
     else if (directive === "#empty_field") this.empty = values[0];
     else if (directive === "#unset_field") this.unset = values[0];
-    else if (directive === "#fields") {
+    else if (directive === "#path") {
+      this.hasConn ||= values[0] === "conn";
+      this.isRepeat = this.hasConn && values[0] === "conn_long";
+    } else if (directive === "#fields" && !this.isRepeat) {
       if (hasJoinedLabels(values)) splitJoinedLabels(values);
       // The types of conn.log stand in until a #types line comes, if one does.
       const known = new Map(Object.entries(zeekConnTypes));
       const names = uniqueNames(values.map((name) => name.trim()));
-      this.fields = names.map((name) => ({ name, type: known.get(name) }));
-    } else if (directive === "#types") {
+      const typeOf = (name: string) => known.get(name.replace(/^id[\W_]/, "id."));
+      const fields = names.map((name) => ({ name, type: typeOf(name) }));
+      if (this.fields.length > 0) this.headers.announce(fields);
+      else this.headers.current = fields;
+    } else if (directive === "#types" && !this.isRepeat) {
       if (values.length < this.fields.length) splitJoinedLabels(values);
-      this.fields = this.fields.map((field, index) =>
+      this.headers.current = this.headers.current.map((field, index) =>
         index < values.length ? typedField(field.name, values[index].trim()) : field,
       );
     }

@@ -1,5 +1,6 @@
-// The public data sets whose files have no header.
+// The public data sets and logs whose files may have no header.
 import { kddFeatures } from "./kdd.js";
+import { zeekConnTypes } from "./sensors.js";
 
 const words = (text: string) => text.split(/\s+/);
 
@@ -21,6 +22,19 @@ function unswColumns(): string[] {
     ct_dst_sport_ltm ct_dst_src_ltm attack_cat label`);
 }
 
+/** The default format of AWS's VPC flow logs. CloudWatch gives it without a header. */
+function vpcColumns(): string[] {
+  return words(`version account-id interface-id srcaddr dstaddr srcport dstport protocol packets
+    bytes start end action log-status`);
+}
+
+/** `nfdump -q -o csv`, up to version 1.7.4. */
+function nfdumpColumns(): string[] {
+  return words(`ts te td sa da sp dp pr flg fwd stos ipkt ibyt opkt obyt in out sas das smk dmk dtos
+    dir nh nhb svln dvln ismc odmc idmc osmc mpls1 mpls2 mpls3 mpls4 mpls5 mpls6 mpls7 mpls8 mpls9
+    mpls10 cl sl al ra eng exid tr`);
+}
+
 /** The column names of the known file that has this row of values, if there is one. */
 export function namesForRow(row: readonly string[]): string[] | undefined {
   const width = row.length;
@@ -32,6 +46,13 @@ export function namesForRow(row: readonly string[]): string[] | undefined {
   }
   if (width === 49 && /^(\d+\.){3}\d+$/.test(row[0]) && /^\d{10}$/.test(row[28])) {
     return unswColumns();
+  }
+  if (width === 14 && row[0] === "2" && row[2].startsWith("eni-")) return vpcColumns();
+  if (width === 48 && /^\d+-\d-\d$/.test(row[31]) && row[45].includes("/")) return nfdumpColumns();
+  // All of conn.log through zeek-cut. Zeek 7.1 added the last column.
+  const isConn = /^(S[0-3FH]R?|REJ|RST[OR]\w*|OTH)$/.test(row[11]) && row[1].startsWith("C");
+  if (isConn && (width === 21 || (width === 22 && /^\d+$/.test(row[21])))) {
+    return [...Object.keys(zeekConnTypes), "ip_proto"].slice(0, width);
   }
   return undefined;
 }

@@ -9,7 +9,7 @@ export interface Layout {
   /** Columns that are honest features, whatever their names or values suggest. */
   readonly features: readonly string[] | RegExp;
   /** Columns that are not features and whose names do not show it, under the reason. */
-  readonly excluded?: Readonly<Record<string, readonly string[]>>;
+  readonly excluded?: Readonly<Record<string, readonly string[] | RegExp>>;
   /** The label column, if its name is not an obvious one or its normal value is not. */
   readonly label?: { readonly name: string; readonly normal?: number };
   /** Columns whose type does not follow from their values. */

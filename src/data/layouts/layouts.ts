@@ -4,6 +4,7 @@ import { type Layout, nameKey } from "./layout.js";
 import { eveFlowTypes, zeekConnTypes } from "./sensors.js";
 
 const VERDICT = "another detector's verdict";
+const OF_THE_LOG = "describes the log, not the flow";
 
 function knownLayouts(): Layout[] {
   const kyoto = kyotoColumns();
@@ -77,10 +78,39 @@ function knownLayouts(): Layout[] {
       signature: ["flow.pkts_toserver", "event_type"],
       features: /^(tcp|appproto|flow(state|reason))/,
       excluded: {
-        [VERDICT]: ["flow.alerted", "flow.action"],
-        "describes the log, not the flow": ["event_type", "in_iface", "pcap_cnt", "pcap_filename"],
+        // Rules set the flowbits under `metadata`, and may bypass a flow.
+        [VERDICT]: /^(flow(alerted|action|bypass)|alert|verdict|metadata|traffic(id|label))/,
+        [OF_THE_LOG]: ["event_type", "in_iface", "pcap_cnt", "pcap_filename"],
       },
       types: eveFlowTypes,
+    },
+    {
+      name: "nfdump CSV",
+      signature: ["sa", "da", "ipkt", "ibyt"],
+      features: /^(td|dp|pr|flg|[io](pkt|byt))$/,
+      excluded: {
+        "a timestamp": ["te", "tr"],
+        "an address": /^(sa|da|ra|nhb?|[io][sd]mc|[sd]as|[sd]mk)$/,
+        [OF_THE_LOG]: ["in", "out", "eng", "exid"],
+      },
+      types: { flg: "text" },
+    },
+    ...["Date first seen", "Date flow start"].map((time) => ({
+      name: "nfdump",
+      signature: [time, "Duration"],
+      features: ["Duration", "Dst Pt", "Packets", "Bytes", "Flags"],
+      types: { Duration: "interval", Flags: "text" } as const,
+    })),
+    {
+      name: "VPC flow log",
+      signature: ["srcaddr", "dstaddr", "start", "end"],
+      features: ["dstport", "protocol", "packets", "bytes", "tcp-flags"],
+      excluded: {
+        "a timestamp": ["start", "end"],
+        "an id": /^(account|interface|vpc|subnet|instance|az|sublocation)id$|^region$|^ecs/,
+        [OF_THE_LOG]: ["version", "log-status"],
+      },
+      types: { "account-id": "text", dstport: "number", packets: "number", bytes: "number" },
     },
   ];
 }

@@ -26,25 +26,34 @@ export class ColumnBuilder {
   private waiting: Cell[] = [];
   private numbers = 0;
   private words = 0;
+  private hasCodes = false;
   private firstWord?: { readonly cell: Cell; readonly place: string };
   private readonly codes = new Map<string, number>();
   /** The latest category and its code. Rows come in runs, and comparing is quicker than hashing. */
   private readonly latest = { category: "", code: -1 };
   /** Numbers or codes. */
-  private readonly values = new NumberList();
+  readonly values = new NumberList();
 
-  /** `place` says where the cell that is being added stands, for errors. */
+  /**
+   * `place` says where the cell that is being added stands, for errors. With `isQuoted`, the
+   * format tells texts from numbers, and a text with a leading zero is a code and no number.
+   */
   constructor(
     private readonly name: string,
-    private kind: Column["kind"] | undefined,
+    public kind: Column["kind"] | undefined,
     private readonly place: () => string,
+    private readonly isQuoted = false,
   ) {}
 
-  add(cell: Cell): void {
-    const { kind, values } = this;
-    if (kind === "numeric") values.push(numberIn(cell) ?? this.refuse(cell, this.place()));
-    else if (kind === "categorical") values.push(this.codeOf(cellToCategory(cell)));
-    else this.hold(cell);
+  /** Adds a cell, and returns the number or code that it became, unless the kind is still open. */
+  add(cell: Cell): number | undefined {
+    if (this.kind === undefined) return void this.hold(cell);
+    const value =
+      this.kind === "numeric"
+        ? (numberIn(cell) ?? this.refuse(cell, this.place()))
+        : this.codeOf(cellToCategory(cell));
+    this.values.push(value);
+    return value;
   }
 
   /** The column. The builder gives up its memory, so it cannot be used again. */
@@ -64,6 +73,7 @@ export class ColumnBuilder {
   private hold(cell: Cell): void {
     this.waiting.push(typeof cell === "string" ? ownText(cell) : cell);
     const value = numberIn(cell);
+    this.hasCodes ||= this.isQuoted && typeof cell === "string" && /^0\d+$/.test(cell);
     if (value === undefined) {
       this.words++;
       this.firstWord ??= { cell: String(this.waiting.at(-1)), place: this.place() };
@@ -72,11 +82,12 @@ export class ColumnBuilder {
   }
 
   private decide(): void {
+    if (this.hasCodes) this.firstWord = undefined;
     const { waiting, numbers, words, firstWord } = this;
     if (firstWord && words <= numbers) this.refuse(firstWord.cell, firstWord.place);
     // Gaps alone, such as "-", keep their spelling: in another file they may be a category.
     const isText = words > 0 || (numbers === 0 && waiting.some((cell) => cellToCategory(cell)));
-    this.kind = isText ? "categorical" : "numeric";
+    this.kind = isText || this.hasCodes ? "categorical" : "numeric";
     this.waiting = [];
     for (const cell of waiting) this.add(cell);
   }

@@ -4,6 +4,21 @@ import { type Cell, cellToNumber, parseNumber } from "./cells.js";
 const isoTime =
   /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])[T ]([01]\d|2[0-3]):[0-5]\d:[0-6]\d(\.\d+)?(Z|[+-]\d\d:?\d\d)?$/;
 
+/** Any date that starts with its year. With the year last, day and month cannot be told apart. */
+const yearFirst =
+  /^(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:(?:[T.-]| +)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:Z|UTC|GMT)? ?(?:([+-]\d\d):?(\d\d)?)?(?: UTC)?)?$/i;
+
+/** Respells Argus's `2011/08/10 09:46:59`, a spreadsheet's `2024-3-1 9:05` and the like. */
+function toIso(text: string): string {
+  const parts = yearFirst.exec(text.trim());
+  if (!parts) return "";
+  const [month, day, hour, minute, second] = parts
+    .slice(3, 8)
+    .map((part = "0") => part.padStart(2, "0"));
+  const [fraction = "0", zoneHours = "+00", zoneMinutes = "00"] = parts.slice(8);
+  return `${parts[1]}-${month}-${day}T${hour}:${minute}:${second}.${fraction}${zoneHours}${zoneMinutes}`;
+}
+
 function hasDigitAt(text: string, at: number): boolean {
   const code = at < text.length ? text.charCodeAt(at) : 0;
   return code >= 48 && code <= 57;
@@ -14,19 +29,35 @@ function twoDigits(text: string, at: number): number {
 }
 
 /**
- * An ISO 8601 time, or `undefined` for any other text. Without a zone it is UTC. `Date.parse` would
- * drop the microseconds, and take the machine's zone.
+ * A time in ISO 8601 or another spelling that starts with the year, or `undefined`. Without a zone it
+ * is UTC. `Date.parse` would drop the microseconds, and take the machine's zone.
  */
 export function parseTime(text: string): number | undefined {
-  if (!isoTime.test(text)) return undefined;
+  if (isoTime.test(text)) return isoSeconds(text);
+  const respelt = toIso(text);
+  return isoTime.test(respelt) ? isoSeconds(respelt) : undefined;
+}
+
+/** A duration as nfdump writes it, `00:01:05.250` or `2d 00:01:05.250`, in seconds. */
+export function parseDuration(text: string): number | undefined {
+  const parts = /^(?:(\d+)d )?(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?)$/.exec(text);
+  if (!parts) return undefined;
+  const [days, hours, minutes, seconds] = parts.slice(1).map((part = "0") => Number(part));
+  return ((days * 24 + hours) * 60 + minutes) * 60 + seconds;
+}
+
+function isoSeconds(text: string): number | undefined {
+  const year = 100 * twoDigits(text, 0) + twoDigits(text, 2);
+  const [month, day] = [twoDigits(text, 5) - 1, twoDigits(text, 8)];
+  if (day > 28 && Date.UTC(year, month, day) >= Date.UTC(year, month + 1, 1)) return undefined;
   let end = text[19] === "." ? 20 : 19;
   while (hasDigitAt(text, end)) end++;
   const hasOffset = end < text.length - 1;
   const offset = hasOffset ? 60 * twoDigits(text, end + 1) + twoDigits(text, text.length - 2) : 0;
   const milliseconds = Date.UTC(
-    100 * twoDigits(text, 0) + twoDigits(text, 2),
-    twoDigits(text, 5) - 1,
-    twoDigits(text, 8),
+    year,
+    month,
+    day,
     twoDigits(text, 11),
     twoDigits(text, 14) + (text[end] === "-" ? offset : -offset),
   );
@@ -39,7 +70,7 @@ export function epochSeconds(time: number): number {
   return time / (time > 1e17 ? 1e9 : time > 1e14 ? 1e6 : 1e3);
 }
 
-/** A cell as a time: NaN if it is missing, `undefined` if it is neither a number nor ISO 8601. */
+/** A cell as a time: NaN if it is missing, `undefined` if it is neither a number nor a date. */
 export function cellToSeconds(cell: Cell): number | undefined {
   const number = cellToNumber(cell);
   return number === undefined ? parseTime(String(cell)) : epochSeconds(number);

@@ -1,4 +1,4 @@
-// Whether 1,234 is a thousand times 1.234, or the other way round.
+// Numbers as people and flow tools write them: 1,234.5 or 1.234,5, and 1.2 M.
 import { InputError, showValue } from "../../internal/errors.js";
 import { includesAny } from "./lines.js";
 
@@ -12,6 +12,9 @@ const withPoint =
   /^[+-]?(?:(?:\d*|[1-9]\d{0,2}(?:[,\s'’]\d{3})+)\.\d+(?:e[+-]?\d+)?|[1-9]\d{0,2}(?:,\d{3})+)$/i;
 const spacedWhole = /^[+-]?[1-9]\d{0,2}(?:[\s'’]\d{3})+$/;
 
+/** A count that is scaled by a power of 1,000: nfdump's `1.2 M`, and `1.670K` of Argus's `-H`. */
+const scaled = /^(\d+\.\d(?= )|\d+\.\d{3}(?! )) ?([KMGT])$/;
+
 /** Besides the dot and the comma, what groups thousands: spaces of three widths, and apostrophes. */
 const groupingMarks = [" ", "\u00a0", "\u202f", "'", "’"];
 
@@ -24,7 +27,9 @@ export function provenMark(text: string): DecimalMark | undefined {
 
 /** Respells one file's numbers with a decimal point and without grouping. */
 export class NumberSpelling {
-  private mark?: DecimalMark;
+  mark?: DecimalMark;
+  /** How many numbers have proved the decimal comma, less those that spoke against it. */
+  private commaProofs = 0;
   /** Whether a number such as 1.234 has been read with a point, for want of proof. */
   private assumedPoint = false;
 
@@ -36,6 +41,7 @@ export class NumberSpelling {
     private readonly given: DecimalMark | undefined,
     proven: DecimalMark | undefined,
     private readonly delimiter: string,
+    private readonly isStream: boolean,
   ) {
     this.mark = given ?? proven;
   }
@@ -49,6 +55,9 @@ export class NumberSpelling {
 
   /** A value of that column, respelt if it is a number. */
   respell(text: string, column: string): string {
+    if (!/^[\d.+-]/.test(text)) return text;
+    const [, count, unit] = scaled.exec(text) ?? [];
+    if (unit) return String(Number(`${count}e${3 * " KMGT".indexOf(unit)}`));
     if (!(this.mark === "." ? /[,\s'’]/ : /[.,\s'’]/).test(text)) return text;
     if (spacedWhole.test(text)) return text.replace(/[\s'’]/g, "");
     const isComma = withComma.test(text);
@@ -74,7 +83,10 @@ export class NumberSpelling {
 
   private learn(mark: DecimalMark, text: string, column: string): void {
     const earlier = this.mark ?? (this.assumedPoint ? "." : mark);
-    if (earlier !== mark) {
+    if (earlier === ",") this.commaProofs += mark === "," ? 1 : -1;
+    // In a stream, one stray list such as 22,80 must not spoil every number after it.
+    const wasStray = this.isStream && earlier === "," && this.commaProofs <= 0;
+    if (earlier !== mark && !wasStray) {
       this.refuse(text, column, `but other numbers have the decimal mark "${earlier}"`);
     }
     this.mark = mark;
@@ -82,7 +94,7 @@ export class NumberSpelling {
 
   private refuse(text: string, column: string, problem: string): never {
     throw new InputError(
-      `column ${showValue(column)} has ${showValue(text)}, ${problem}. Pass decimal: "." or decimal: ",", or list the column under "categorical"`,
+      `column ${showValue(column)} has ${showValue(text)}, ${problem}. Set the option "decimal" to "." or ",", or list the column under "categorical"`,
     );
   }
 }
