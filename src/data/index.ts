@@ -9,6 +9,7 @@ export {
   type FeatureChoice,
   type FeatureOptions,
 } from "./dataset/choose-features.js";
+export { concatTables } from "./dataset/concat.js";
 export { createDataset, type DatasetOptions } from "./dataset/create-dataset.js";
 export {
   type Dataset,
@@ -20,7 +21,9 @@ export type { Label } from "./dataset/labels.js";
 export type { GroupedRows } from "./dataset/partition.js";
 export {
   type FoldOptions,
+  findTimeColumn,
   foldDataset,
+  type GroupBy,
   type Split,
   type SplitOptions,
   splitDataset,
@@ -47,6 +50,7 @@ export { type Pca, type PrincipalAxes, projectPca } from "./encoding/pca.js";
 export { type ComponentChoice, fitPca, type PcaOptions } from "./encoding/pca-fit.js";
 export { type TableOptions, tableFromColumns, tableFromRecords } from "./table/build.js";
 export type { Cell, DataRecord } from "./table/cells.js";
+export { type Renaming, renameColumns } from "./table/rename.js";
 export { shareDataset, shareTable } from "./table/share.js";
 export {
   type CategoricalColumn,

@@ -1,14 +1,16 @@
+// Thresholds for a false-positive budget, by the Neyman-Pearson rule of Tong, Feng and Li (2018).
+import { readObviousLabels } from "../data/dataset/create-dataset.js";
 import type { Dataset } from "../data/dataset/dataset.js";
-import type { Table } from "../data/table/table.js";
+import { checkTable, type Table } from "../data/table/table.js";
 import { InputError, showValue } from "../internal/errors.js";
 import { withThreshold } from "./assemble.js";
 import { anyOf, type CombinedDetector } from "./combine.js";
 import type { Detector } from "./detector.js";
 
-/** How far the rate to be expected on new rows may pass the budget. */
-const TOLERANCE = 1.1;
+/** The chance that a threshold lets more than its budget of new normal rows alarm. */
+const RISK = 0.1;
 
-/** How many normal rows it takes to measure a budget. */
+/** The fewest normal rows that a budget can be measured on. */
 export function normalRowsNeeded(falsePositiveRate: number): number {
   if (!(falsePositiveRate > 0 && falsePositiveRate < 1)) {
     throw new InputError(
@@ -18,7 +20,10 @@ export function normalRowsNeeded(falsePositiveRate: number): number {
   return Math.ceil(1 / falsePositiveRate - 1e-9);
 }
 
-/** How many of so many held-out normal rows may alarm. */
+/**
+ * How many of n held-out normal rows may alarm. A threshold that k of them pass breaks the budget r
+ * with chance P(Binomial(n, r) ≤ k), so this is the largest k that keeps that within the risk, or 0.
+ */
 export function allowedAlarms(normalRows: number, falsePositiveRate: number): number {
   const needed = normalRowsNeeded(falsePositiveRate);
   if (normalRows < needed) {
@@ -26,54 +31,68 @@ export function allowedAlarms(normalRows: number, falsePositiveRate: number): nu
       `A falsePositiveRate of ${falsePositiveRate} needs at least ${needed} normal rows to measure, but there are ${normalRows}`,
     );
   }
-  // The slack is for products such as 0.29 × 100, which fall just short in binary.
-  const measured = Math.floor(falsePositiveRate * normalRows + 1e-9);
-  // A threshold that k of n rows pass is passed by a new row with chance (k + 1) / (n + 1). On few
-  // rows, that one more would double the rate.
-  const expected = Math.floor(TOLERANCE * falsePositiveRate * (normalRows + 1)) - 1;
-  return Math.min(measured, expected, normalRows - 1);
+  // Each term follows from the last. They are kept as logarithms, since the first may underflow.
+  const odds = falsePositiveRate / (1 - falsePositiveRate);
+  let logTerm = normalRows * Math.log1p(-falsePositiveRate);
+  let chance = 0;
+  for (let alarms = 0; alarms < normalRows; alarms++) {
+    chance += Math.exp(logTerm);
+    if (chance > RISK) return Math.max(alarms - 1, 0);
+    logTerm += Math.log((odds * (normalRows - alarms)) / (alarms + 1));
+  }
+  return normalRows - 1;
 }
 
-function normalScores(detector: Detector, heldOut: Dataset | Table): Float64Array {
-  const unshifted = withThreshold(detector, 0);
-  if (!("labels" in heldOut)) return unshifted.score(heldOut);
-  return unshifted.score(heldOut.table).filter((_, row) => heldOut.labels[row] === 0);
+/** Each detector's own scores of the normal rows. In a table with no label, those are all rows. */
+function normalScores(detectors: readonly Detector[], heldOut: Dataset | Table): Float64Array[] {
+  const isDataset = "labels" in Object(heldOut);
+  const table = isDataset ? (heldOut as Dataset).table : (heldOut as Table);
+  checkTable(table);
+  const classes = (isDataset ? (heldOut as Dataset) : readObviousLabels(table))?.classes;
+  return detectors.map((detector) =>
+    withThreshold(detector, 0)
+      .score(table)
+      .filter((_, row) => !classes || classes[row] === 0),
+  );
 }
 
 /**
- * The lowest threshold that at most that share of normal rows score above. Ties never exceed it.
- * Where the share is under ten rows, one fewer may alarm, so that it also holds on new rows.
+ * Given the scores of held-out normal rows, the lowest threshold that keeps new ones within the
+ * budget in 9 runs of 10. Under about 2.3 / rate scores are too few for that, and give the highest.
  */
 export function budgetThreshold(scores: ArrayLike<number>, falsePositiveRate: number): number {
   const allowed = allowedAlarms(scores.length, falsePositiveRate);
-  return Float64Array.from(scores).sort()[scores.length - 1 - allowed];
+  const sorted = Float64Array.from(scores).sort();
+  if (Number.isNaN(sorted.at(-1))) throw new InputError("budgetThreshold: a score is NaN");
+  return sorted[scores.length - 1 - allowed];
 }
 
 /**
- * Sets the threshold so that at most `falsePositiveRate` of the held-out normal rows alarm. Pass a
- * dataset, or a table of normal traffic, that the detector was not trained on.
+ * Sets the threshold by {@link budgetThreshold}. Pass a dataset or a table that the detector was not
+ * trained on. Rows that are labelled as attacks are not counted.
  */
 export function withFalsePositiveRate<Kind extends Detector>(
   detector: Kind,
   heldOut: Dataset | Table,
   falsePositiveRate: number,
 ): Kind {
-  const threshold = budgetThreshold(normalScores(detector, heldOut), falsePositiveRate);
-  return withThreshold(detector, threshold);
+  const [scores] = normalScores([detector], heldOut);
+  return withThreshold(detector, budgetThreshold(scores, falsePositiveRate));
 }
 
 /**
  * {@link anyOf} under one budget. Each member may raise the same number of false alarms, as many as
- * keeps them all together within `falsePositiveRate` on the held-out normal rows.
+ * keeps them all together within `falsePositiveRate` in 9 runs of 10.
  */
 export function anyOfWithin(
   detectors: readonly Detector[],
   heldOut: Dataset | Table,
   falsePositiveRate: number,
 ): CombinedDetector {
-  const scores = anyOf(...detectors).members.map((member) => normalScores(member, heldOut));
+  const scores = normalScores(anyOf(...detectors).members, heldOut);
   const descending = scores.map((values) => values.slice().sort().reverse());
-  const allowed = allowedAlarms(scores[0].length, falsePositiveRate);
+  // Each threshold rests on a held-out row that only just passes, so each further one costs an alarm.
+  const allowed = allowedAlarms(scores[0].length, falsePositiveRate) - (scores.length - 1);
   const jointAlarms = (each: number) =>
     scores[0].filter((_, row) =>
       scores.some((values, member) => values[row] > descending[member][each]),

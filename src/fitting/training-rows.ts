@@ -1,5 +1,5 @@
 import { type Dataset, rowsWhere } from "../data/dataset/dataset.js";
-import { type GroupedRows, partitionRows } from "../data/dataset/partition.js";
+import { type GroupedRows, validationParts } from "../data/dataset/partition.js";
 import { groupDataset } from "../data/dataset/split.js";
 import { columnReader } from "../data/encoding/encode.js";
 import type { Feature } from "../data/encoding/features.js";
@@ -90,7 +90,7 @@ export function holdOutRows(
   share: number,
   random: Random,
 ): { fit: Int32Array; validation: Int32Array } {
-  const partOf = partitionRows(rows, [1 - share, share], random);
+  const partOf = validationParts(rows, share, random);
   const rowsOf = (part: number) => rowsWhere(partOf.length, (row) => partOf[row] === part);
   return { fit: rowsOf(0), validation: rowsOf(1) };
 }

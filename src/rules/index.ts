@@ -17,5 +17,6 @@ export {
   type Junction,
   type Literal,
 } from "./formula.js";
+export { labelRows } from "./label-rows.js";
 export { measureRules } from "./measure.js";
 export type { ClassCard, Rule, RuleDraft, RuleMeasures, RuleSet, UsualShare } from "./rule-set.js";

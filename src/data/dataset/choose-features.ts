@@ -3,10 +3,15 @@ import { InputError, showValue } from "../../internal/errors.js";
 import { parseWith } from "../../internal/schemas.js";
 import { covers, type Layout } from "../layouts/layout.js";
 import { recognizeLayout } from "../layouts/layouts.js";
-import { type Column, checkTable, getColumn, type Table } from "../table/table.js";
+import { checkTable, getColumn, type Table } from "../table/table.js";
 import type { ExcludedColumn } from "./dataset.js";
-import { isSecondLabel, refuseLabelCopy } from "./label-copies.js";
-import { findLeak, SECOND_LABEL } from "./leaks.js";
+import {
+  gapsTellSides,
+  isSecondLabel,
+  refuseLabelCopy,
+  spellingTellsSides,
+} from "./label-leaks.js";
+import { findLeak, hasTimeValues, measurementName, protocolName, SECOND_LABEL } from "./leaks.js";
 
 /** Options of {@link chooseFeatures}. */
 export interface FeatureOptions {
@@ -23,10 +28,11 @@ export interface FeatureChoice {
 }
 
 /** What labelling a table adds to the choice of its features. */
-interface Labelling {
+interface Labelled {
   /** The columns that the classes were read from, with their roles. */
   readonly sources: ReadonlyMap<string, string>;
   readonly classes: Int32Array;
+  readonly classNames: readonly string[];
 }
 
 /** The schemas of {@link FeatureOptions}, to spread into those of a function that takes them. */
@@ -35,45 +41,62 @@ export function featureOptionsShape() {
   return { features: names, ignore: names };
 }
 
+/** Whether a column is one that attacks do leave empty: the service, or a sensor's sizes and durations. */
+export function mayBeUnset(name: string, layout?: Layout): boolean {
+  const isSensors = layout?.types?.[name] !== undefined || covers(layout?.features ?? [], name);
+  return covers(protocolName, name) || (isSensors && covers(measurementName, name));
+}
+
 function reasonToExclude(
+  table: Table,
   name: string,
-  column: Column,
   layout?: Layout,
-  classes?: Int32Array,
+  labelled?: Labelled,
 ): string | undefined {
+  const column = getColumn(table, name);
   const listed = Object.entries(layout?.excluded ?? {}).find(([, names]) => covers(names, name));
   if (listed) return listed[0];
   if (layout?.label && covers([layout.label.name], name)) return SECOND_LABEL;
-  if (layout && covers(layout.features, name)) return undefined;
-  if (isSecondLabel(name, column, classes)) return SECOND_LABEL;
-  const leak = findLeak(name, column);
-  if (leak === undefined && classes) refuseLabelCopy(name, column, classes);
-  return leak;
+  const isKnown = layout !== undefined && covers(layout.features, name);
+  if (isKnown && hasTimeValues(name, column)) return "a timestamp, by its values";
+  if (!isKnown) {
+    if (isSecondLabel(name, column, labelled?.classes, labelled?.classNames)) return SECOND_LABEL;
+    const leak = findLeak(name, column);
+    if (leak !== undefined) return leak;
+  }
+  if (column.tellsTablesApart) return "only tells the joined tables apart";
+  if (!labelled) return undefined;
+  const { classes } = labelled;
+  if (spellingTellsSides(column, classes)) return "gives the label away by its spelling";
+  if (!isKnown) refuseLabelCopy(name, column, classes);
+  if (mayBeUnset(name, layout)) return undefined;
+  const isNote = !isKnown && layout?.types?.[name] === undefined && !covers(measurementName, name);
+  return gapsTellSides(table, column, classes, isNote)
+    ? "gives the label away by its gaps"
+    : undefined;
 }
 
 /** {@link chooseFeatures} for options that are already checked, and rows that may be labelled. */
 export function chooseFeaturesWith(
   table: Table,
   { features: listed, ignore = [] }: FeatureOptions,
-  labelling?: Labelling,
+  labelled?: Labelled,
 ): FeatureChoice {
   for (const name of [...(listed ?? []), ...ignore]) getColumn(table, name);
   const layout = recognizeLayout(table.columnNames);
   const reasons = new Map([
     ...ignore.map((name) => [name, 'listed under "ignore"'] as const),
-    ...(labelling?.sources ?? []),
+    ...(labelled?.sources ?? []),
   ]);
   listed?.forEach((name, index) => {
     const conflict = listed.indexOf(name) < index ? "listed twice" : reasons.get(name);
     if (conflict) throw new InputError(`features: ${showValue(name)} is ${conflict}`);
   });
-  const excluded = table.columnNames.flatMap((name, index) => {
+  const excluded = table.columnNames.flatMap((name) => {
     if (listed?.includes(name)) return [];
     const reason =
       reasons.get(name) ??
-      (listed
-        ? 'not listed under "features"'
-        : reasonToExclude(name, table.columns[index], layout, labelling?.classes));
+      (listed ? 'not listed under "features"' : reasonToExclude(table, name, layout, labelled));
     return reason === undefined ? [] : [{ name, reason }];
   });
   const left = new Set(excluded.map(({ name }) => name));
@@ -84,8 +107,8 @@ export function chooseFeaturesWith(
 }
 
 /**
- * Chooses the columns that a detector may learn from. Ids, addresses, source ports, timestamps and
- * labels are left out, by their names or by their values. The table needs no label.
+ * Chooses the columns that a detector may learn from. Ids, addresses, source ports, times, verdicts
+ * and labels are left out, by their names or by their values. The table needs no label.
  *
  * @example
  * const { features, excluded } = chooseFeatures(table, { ignore: ["vlan"] });

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { InputError, showValue, showValues } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import { parseWith } from "../../internal/schemas.js";
+import type { Layout } from "../layouts/layout.js";
 import { recognizeLayout } from "../layouts/layouts.js";
 import { groupRows } from "../table/groups.js";
 import {
@@ -14,8 +15,16 @@ import {
 } from "../table/table.js";
 import { chooseFeaturesWith, type FeatureOptions, featureOptionsShape } from "./choose-features.js";
 import { type Dataset, rowsWhere } from "./dataset.js";
-import { findClassColumn, findLabelColumn, findNormalKeys } from "./find-label.js";
-import { normalWord, unlabelledWord } from "./label-words.js";
+import {
+  checkGuess,
+  findClassColumn,
+  findLabelColumn,
+  findNamingColumn,
+  findNormalKeys,
+  obviousLabelColumn,
+  otherLabelColumns,
+} from "./find-label.js";
+import { isAttackWord, isUnjudged, normalWord } from "./label-words.js";
 import { ATTACK_CLASS, type Label, labelKey, NORMAL_CLASS, tidyLabel } from "./labels.js";
 
 /** Options of {@link createDataset}. Labels match whatever their case, padding or final dot. */
@@ -26,7 +35,7 @@ export interface DatasetOptions extends FeatureOptions {
   readonly normal?: Label | readonly Label[];
   /** Whether a `normal` value that no row has is an error. Default true. */
   readonly requireNormal?: boolean;
-  /** Labels whose rows are left out, besides missing ones, `unknown` and `background`. */
+  /** Labels whose rows are left out, besides missing ones and those such as `unknown`. */
   readonly unlabelled?: Label | readonly Label[];
   /** A column that names each attack's class. Default: an obvious one, or else the label. */
   readonly attackClass?: string;
@@ -76,7 +85,7 @@ function attackName({ label, attackClass }: Spelling, isLone: boolean): string {
   const name = [attackClass, label].find((candidate) => {
     const key = labelKey(candidate);
     const isAnswer = isLone ? /^(-?1|0|true|false|yes|no)$/.test(key) : /^(true|yes)$/.test(key);
-    return !isAnswer && !unlabelledWord.test(key) && !normalWord.test(key);
+    return !isAnswer && !isUnjudged(key) && !normalWord.test(key);
   });
   return name === undefined ? ATTACK_CLASS : tidyLabel(name);
 }
@@ -96,6 +105,86 @@ function numberAttacks(attacks: readonly Spelling[]) {
   };
 }
 
+/** The label keys of normal rows and of attacks. Rows with any other key have no label. */
+function sortKeys(
+  spellings: readonly Spelling[],
+  label: string,
+  options: DatasetOptions,
+  layout?: Layout,
+) {
+  const given = [options.normal ?? []].flat();
+  const givenKeys = given.map(labelKey);
+  const unlabelled = [options.unlabelled ?? []].flat().map(labelKey);
+  const found = () => showValues([...new Set(spellings.map(({ label }) => label))]);
+  const all = [...new Set(spellings.map(({ key }) => key))];
+  const keys = all.filter(
+    (key) => givenKeys.includes(key) || !(isUnjudged(key) || unlabelled.includes(key)),
+  );
+  const unmatched = given.find((value) => !keys.includes(labelKey(value)));
+  if (unmatched !== undefined && options.requireNormal !== false) {
+    throw new InputError(
+      `normal: no row has the label ${showValue(unmatched)}. Column ${showValue(label)} holds ${found()}. If that is as it should be, pass requireNormal: false`,
+    );
+  }
+  if (keys.length === 0) {
+    throw new InputError(`No row is labelled: column ${showValue(label)} holds only ${found()}`);
+  }
+  // Beside attacks alone, "none" is as likely to mean no attack as no judgement.
+  const isNoneInDoubt =
+    all.includes("none") && !unlabelled.includes("none") && keys.every(isAttackWord);
+  const normal =
+    options.normal === undefined
+      ? findNormalKeys(label, isNoneInDoubt ? [...keys, "none"] : keys, layout)
+      : givenKeys;
+  return { normal, attacks: new Set(keys.filter((key) => !normal.includes(key))) };
+}
+
+/** How a table's rows are labelled. */
+export interface Labelling {
+  readonly label: string;
+  /** The column that names the attacks, which may be the label. */
+  readonly attackClass: string;
+  /** For each row, an index into `classNames`, or −1 if it has no label. */
+  readonly classes: Int32Array;
+  readonly classNames: readonly string[];
+}
+
+/** Reads a table's labels as {@link createDataset} does, with options that are already checked. */
+export function readLabels(table: Table, options: DatasetOptions = {}): Labelling {
+  const layout = recognizeLayout(table.columnNames);
+  const label = options.label ?? findLabelColumn(table, layout);
+  const plain = readSpellings(table, label, label);
+  const { normal, attacks } = sortKeys(plain.spellings, label, options, layout);
+
+  function classify(attackClass: string): Labelling {
+    const { spellings, spellingOf } =
+      attackClass === label ? plain : readSpellings(table, label, attackClass);
+    const { classNames, classOf } = numberAttacks(spellings.filter(({ key }) => attacks.has(key)));
+    if (classNames.length > limits.classes + 1) throw tooManyClasses(attackClass);
+    const indices = spellings.map((one) => classOf.get(one) ?? (normal.includes(one.key) ? 0 : -1));
+    return { label, attackClass, classNames, classes: spellingOf.map((one) => indices[one]) };
+  }
+
+  const taken = [label, ...(options.features ?? [])];
+  const named = options.attackClass ?? findClassColumn(table, taken);
+  const labelling = classify(named ?? label);
+  const unused = [...taken, ...(options.ignore ?? [])];
+  checkGuess(table, otherLabelColumns(table, unused), labelling.classes, {
+    label,
+    ofColumn: options.label === undefined,
+    ofCode: options.normal === undefined && normal.some((key) => !normalWord.test(key)),
+  });
+  if (named !== undefined || attacks.size !== 1) return labelling;
+  const second = findNamingColumn(table, unused, labelling.classes);
+  return second === undefined ? labelling : classify(second);
+}
+
+/** The labelling of a table that has an obvious label column. In any other, all rows count as normal. */
+export function readObviousLabels(table: Table): Labelling | undefined {
+  const label = obviousLabelColumn(table, recognizeLayout(table.columnNames));
+  return label === undefined ? undefined : readLabels(table);
+}
+
 /**
  * Labels a table's rows and chooses its features. Known layouts and obvious labels need no options.
  * Rows without a label are left out and counted; columns that would leak are left out and listed.
@@ -108,39 +197,8 @@ export function createDataset(table: Table, options: DatasetOptions = {}): Datas
   checkTable(table);
   const settings = parseWith(optionsSchema(), options, "createDataset");
   if (table.rowCount === 0) throw new InputError("createDataset: the table has no rows");
-  const layout = recognizeLayout(table.columnNames);
-  const label = settings.label ?? findLabelColumn(table, layout);
-  const taken = [label, ...(settings.features ?? [])];
-  const attackClass = settings.attackClass ?? findClassColumn(table, taken) ?? label;
-  const { spellings, spellingOf } = readSpellings(table, label, attackClass);
-
-  const given = [settings.normal ?? []].flat();
-  const givenKeys = given.map(labelKey);
-  const unlabelled = [settings.unlabelled ?? []].flat().map(labelKey);
-  const found = () => showValues([...new Set(spellings.map(({ label }) => label))]);
-  const labelled = spellings.filter(
-    ({ key }) => givenKeys.includes(key) || !(unlabelledWord.test(key) || unlabelled.includes(key)),
-  );
-  const keys = [...new Set(labelled.map(({ key }) => key))];
-  const unmatched = given.find((value) => !keys.includes(labelKey(value)));
-  if (unmatched !== undefined && settings.requireNormal) {
-    throw new InputError(
-      `normal: no row has the label ${showValue(unmatched)}. Column ${showValue(label)} holds ${found()}. If that is as it should be, pass requireNormal: false`,
-    );
-  }
-  if (labelled.length === 0) {
-    throw new InputError(`No row is labelled: column ${showValue(label)} holds only ${found()}`);
-  }
-
-  const normal = settings.normal === undefined ? findNormalKeys(label, keys, layout) : givenKeys;
-  const { classNames, classOf } = numberAttacks(
-    labelled.filter(({ key }) => !normal.includes(key)),
-  );
-  if (classNames.length > limits.classes + 1) throw tooManyClasses(attackClass);
-  const indices = spellings.map((one) => classOf.get(one) ?? (normal.includes(one.key) ? 0 : -1));
-  const allClasses = spellingOf.map((spelling) => indices[spelling]);
-
-  const isWhole = !indices.includes(-1);
+  const { label, attackClass, classes: allClasses, classNames } = readLabels(table, settings);
+  const isWhole = !allClasses.includes(-1);
   const classes = isWhole ? allClasses : allClasses.filter((index) => index >= 0);
   const keptRows = () => rowsWhere(table.rowCount, (row) => allClasses[row] >= 0);
   const kept = isWhole ? table : selectRows(table, keptRows());
@@ -151,7 +209,7 @@ export function createDataset(table: Table, options: DatasetOptions = {}): Datas
   return {
     table: kept,
     rowCount: kept.rowCount,
-    ...chooseFeaturesWith(kept, settings, { sources, classes }),
+    ...chooseFeaturesWith(kept, settings, { sources, classes, classNames }),
     labels: new Uint8Array(kept.rowCount).map((_, row) => Number(classes[row] > 0)),
     classes,
     classNames,

@@ -1,6 +1,16 @@
 // The names and values that make a label obvious. Names come as `nameKey`s, values as `labelKey`s.
 import { kddCategories } from "../layouts/kdd.js";
 
+/** The words of a name or a label, in small letters: `isSafe` and `IS_SAFE` give "is" and "safe". */
+export function wordsIn(text: string): string[] {
+  return (
+    text
+      .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+      .toLowerCase()
+      .match(/\p{L}+/gu) ?? []
+  );
+}
+
 /** Names of a label column, the likeliest first. */
 export const labelNames: readonly RegExp[] = [
   /^labels?$/,
@@ -23,15 +33,11 @@ export const surelyLabelName =
 
 /** Names that a label may have, and so may an honest feature. */
 export const perhapsLabelName =
-  /^(sub|traffic)?(class|target|category|type|result|outcome|threat|y)\d*$/;
+  /^(sub|traffic|threat|malware)?(class|target|category|type|family|result|outcome|threat|y)\d*$/;
 
 /** Labels of normal rows. Those that start with `flow=` are CTU-13's. */
 export const normalWord =
   /^((normal|benign|legitimate|legit|clean)([ _-]?traffic)?|no[nt]?[ _-]?(attack|malicious))$|^flow=(from-|to-)?normal/;
-
-/** Labels that say that nobody knows. */
-export const unlabelledWord =
-  /^(unknown|background|unlabell?ed|\(empty\)|n\/?a|nan|null|[?-]|)$|^flow=(from-|to-)?background/;
 
 /** Labels that answer "is this an attack?", the "no" first. */
 export const answerPairs: readonly (readonly [no: string, yes: string])[] = [
@@ -40,10 +46,55 @@ export const answerPairs: readonly (readonly [no: string, yes: string])[] = [
   ["no", "yes"],
 ];
 
-const attackWord =
-  /attack|malicious|malware|anomal|intrusion|dos|flood|scan|probe|bot|brute|patator|inject|exploit|[ie][nx]filt|heartbleed|tunnel|^(r2l|u2r)$/;
+const negation = /^(no|non|not)[ _-]|^non(?!e)/;
 
-/** Whether a label plainly names an attack. */
+const attackWord =
+  /attack|malicious|malware|anomal|abnormal|intrusion|dos|flood|scan|probe|bot|brute|patator|inject|exploit|[ie][nx]filt|heartbleed|tunnel|^(r2l|u2r)$/;
+
+/** Whether a label plainly names an attack. "Non-DDoS" does not. */
 export function isAttackWord(key: string): boolean {
+  if (negation.test(key)) return false;
   return attackWord.test(key) || Object.values(kddCategories).some((names) => names.includes(key));
+}
+
+/** Whether a label might mean normal without plainly saying so, as "benign-dns" and "not DDoS" might. */
+export function mayMeanNormal(key: string): boolean {
+  const harmless =
+    /(?<!ab)normal|benign|^(ok|good|safe|harmless|allowed|negative|false.?positive)$/;
+  return !normalWord.test(key) && (harmless.test(key) || negation.test(key));
+}
+
+const withheldJudgement =
+  /^(un|in|no|non|not|notyet|never|to|tobe|needs?|awaiting|pending|under|missing)(label|class|categor|tag|judg|verdict|review|verif|confirm|determin|deci[ds]|conclusi|assign|known|sure|certain|clear|check|analy[sz]|assess|evaluat|investigat|triag|identif|specif|defin|rated|scored|set$|processed|resolved|avail|applic|data$)/;
+
+const unjudgedWord =
+  /^(background(traffic)?|empty|blank|missing|na|nan|null|nil|none|unk|tbd|todo|pending|ambiguous)$|^flow(from|to)?background/;
+
+/** Whether a label says that nobody has judged the row: "unknown", "not labeled", "TBD", "---". */
+export function isUnjudged(key: string): boolean {
+  const letters = key.replace(/[^\p{L}\p{N}]/gu, "");
+  if (letters === "" || unjudgedWord.test(letters)) return true;
+  return withheldJudgement.test(letters) && !attackWord.test(key);
+}
+
+/**
+ * Which answer is the normal one in a column of this name: 0 for "no", as in `is_attack` or `label`,
+ * 1 for "yes", as in `is_benign`, and `undefined` if the name does not say.
+ */
+export function normalAnswer(name: string): 0 | 1 | undefined {
+  const words = wordsIn(name);
+  const text = words.join("");
+  const isNegated = words.some((word) => /^(no|not)$|^non/.test(word));
+  if (
+    attackWord.test(text) ||
+    /threat|alert|alarm|bad|evil|fraud|phish|suspic|infect|flagged/.test(text)
+  ) {
+    return isNegated ? 1 : 0;
+  }
+  if (words.some((word) => /^(is)?(normal|benign|legit|legitimate|clean|safe)$/.test(word))) {
+    return isNegated ? 0 : 1;
+  }
+  const neutral =
+    /^(y|gt|col|column|binary|true|ground|traffic|pkt|flow|labels?|class|target|truth|category|type|result|outcome)*$/;
+  return neutral.test(text) ? 0 : undefined;
 }

@@ -2,17 +2,30 @@
 // scores well on the file and fails on the network.
 
 import { limits } from "../../internal/limits.js";
+import { spacedIndices } from "../../internal/vectors.js";
 import { nameKey } from "../layouts/layout.js";
+import { parseBoolean } from "../table/cells.js";
 import type { CategoricalColumn, Column } from "../table/table.js";
-import { surelyLabelName } from "./label-words.js";
+import { isUnjudged, surelyLabelName, wordsIn } from "./label-words.js";
+import { labelKey } from "./labels.js";
 
 const ID = "an id";
 const ADDRESS = "an address";
 const SOURCE_PORT = "a source port";
 const TIMESTAMP = "a timestamp";
+const VERDICT = "another detector's verdict";
+const SENSOR = "describes the log, not the flow";
 
 /** The reason given for a column that holds the label again. */
 export const SECOND_LABEL = "a second label";
+
+const timeNames: readonly RegExp[] = [
+  /^(ts|writets|[sl]?time|date|datetime|epoch|(date)?(first|last)(seen|switched))$/,
+  /^(flow|frame|event|capture)?(start|end|created)(time|date|ts|at)$/,
+  /^(flow(start|end)(milliseconds)?|(frame|event)time(epoch)?)$/,
+  /^(flow|frame)?(timerel(ative)?|rel(ative)?time|(start|end)?(sys)?uptime)$/,
+  /^(ts|time|date|start|event)?(year|month|week|day|weekday|dayof(week|month|year)|dow|hour|hourofday|minute|timeofday)(sin|cos)?$/,
+];
 
 /** Whole names, so that `ct_dst_sport_ltm`, `orig_ip_bytes` and `idle_time` match none. */
 const leakingNames: readonly (readonly [reason: string, key: RegExp])[] = [
@@ -25,83 +38,180 @@ const leakingNames: readonly (readonly [reason: string, key: RegExp])[] = [
   ],
   [ADDRESS, /^(ipv?[46]?|eth|ether)?(src|dst|source|destination)$|^(id)?(orig|resp)h$/],
   [SOURCE_PORT, /^(l4|tcp|udp|id)?(src|source|orig|client|s)(port|pt|p)(no|num|number)?$/],
-  [TIMESTAMP, /^(ts|writets|[sl]?time|date|datetime|epoch|(date)?(first|last)seen)$|timestamp/],
-  [TIMESTAMP, /^(flow|frame|event|capture)?(start|end|created)(time|date|ts|at)$/],
-  [TIMESTAMP, /^(flow(start|end)(milliseconds)?|(frame|event)time(epoch)?)$/],
   [SECOND_LABEL, surelyLabelName],
+  [
+    SENSOR,
+    /^(sensor|observer|agent|collector|exporter|worker|node|system|probe|tap|site|tenant)(id|name|host|hostname|ip|type|version)?$/,
+  ],
+  [
+    SENSOR,
+    /^(in|capture)?(iface|interface)(id|name)?$|^peer(name|descr)$|^log(source|name|filepath)$/,
+  ],
+  [
+    SENSOR,
+    /^(source|src|pcap|capture|log|input)file(name|path)?$|^(pcap|capture|dataset|scenario)(id|name)?$/,
+  ],
 ];
 
+/** A word that marks a column as a judgement of the traffic, wherever it stands in the name. */
+const verdictWord =
+  /^(alert(s|ed)?|alarms?|verdict|signature|sid|severity|threat|risk|anomaly|malicious|malware|attack|intrusion|predict(ed|ion)|pred|detect(ed|ion)|blocked|reputation|flowbits|flowints|snort|suricata)$/;
+
+/** TLS has alerts and signatures of its own. */
+const tlsWord = /^(tls|ssl|cert|certificate|last|alg|algorithms?)$/;
+
 /** Names of measurements and of made-up variables, whose numbers may look like anything. */
-const measurementName =
+export const measurementName =
   /byte|pkt|packet|count(?!er)|dur|rate|size|len|win|load|iat|delay|score|value|feature|(dst|dest|destination|resp|^d)(port|p$)|^[xyf]\d*$/;
+
+/** Names of the columns that say which protocol a flow used. */
+export const protocolName = /^(app|ip|l[47])?(proto|protocol|protocoltype|service)$/;
+
+const timeWord =
+  /^(time|ts|timestamp|date|datetime|epoch|seen|start|end|first|last|at|when|clock|t)$/;
 
 const addressText =
   /^(\d{1,3}\.){3}\d{1,3}\b|^([\da-f]{2}[:-]){5}[\da-f]{2}$|^(?=.*::|(.*?:){7})[\da-f:]{2,39}$/i;
-const timeText =
-  /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})(T|\b)|(^|\s)\d\d?:\d\d:\d\d([\s.,Z+-]|$)/;
 
-/** With fewer rows than this, a pattern in a column's values may be chance. */
-const ENOUGH_ROWS = 50;
+const timeTexts: readonly RegExp[] = [
+  /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?\/\d\d?\/\d\d)(T|\b)|^\d{8}[T_ -]\d{4}/,
+  /(^|[\s_-])\d\d?:\d\d(:\d\d)?([\s.,Z+-]|[ap]m|$)/i,
+  /\d[ /-]?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ /,-]*\d|^(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? +\d/i,
+  /^(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?\b/i,
+];
+
+/** With fewer values than this, a pattern in them may be chance. */
+const ENOUGH_VALUES = 50;
 const SAMPLED_TEXTS = 200;
 const SAMPLED_NUMBERS = 5000;
 
-function textLeak({ codes, categories }: CategoricalColumn): string | undefined {
-  const isUsed = new Uint8Array(categories.length + 1);
-  for (let row = 0; row < codes.length; row++) isUsed[codes[row] + 1] = 1;
-  const texts = categories.filter((text, code) => isUsed[code + 1] && text !== "-");
-  const sample = texts.slice(0, SAMPLED_TEXTS).map((text) => text.slice(0, 60));
-  const mostly = (pattern: RegExp) =>
-    sample.filter((text) => pattern.test(text)).length > 0.8 * sample.length;
-  if (mostly(addressText)) return ADDRESS;
-  if (mostly(timeText)) return TIMESTAMP;
-  const isUnique = codes.length >= ENOUGH_ROWS && texts.length > 0.9 * codes.length;
-  return isUnique || texts.length > limits.categories ? ID : undefined;
+function shareOf<Value>(values: readonly Value[], test: (value: Value) => boolean): number {
+  return values.filter(test).length / values.length;
 }
 
-/** Whether the values span under five years between 1995 and 2100, in s, ms, µs or ns since 1970. */
-function isEpochRange(least: number, most: number): boolean {
-  return [1, 1e3, 1e6, 1e9].some(
-    (unit) => least > 8e8 * unit && most < 4.1e9 * unit && most - least < 1.6e8 * unit,
+/** The texts that rows have, and how many rows have one. Gaps and placeholders are left out. */
+function usedTexts({ codes, categories }: CategoricalColumn) {
+  const counts = new Int32Array(categories.length + 1);
+  for (let row = 0; row < codes.length; row++) counts[codes[row] + 1]++;
+  let rows = 0;
+  const texts = categories.filter((text, code) => {
+    const count = counts[code + 1];
+    if (count === 0 || (count > 1 && (text === "0" || isUnjudged(labelKey(text))))) return false;
+    rows += count;
+    return true;
+  });
+  const sample = texts.slice(0, SAMPLED_TEXTS).map((text) => text.slice(0, 60));
+  return { distinct: texts.length, rows, sample };
+}
+
+/** Some of the numbers above 0, in row order. An id or a time that is unset is a gap, 0 or −1. */
+function sampleNumbers(values: Float64Array): number[] {
+  const rows = spacedIndices(values.length, Math.min(values.length, SAMPLED_NUMBERS));
+  return Array.from(rows, (row) => values[row]).filter((value) => value > 0);
+}
+
+function risesSteadily(sample: readonly number[]): boolean {
+  const rises = sample.filter((value, at) => value > sample[at - 1]).length;
+  return sample.length >= ENOUGH_VALUES && rises > 0.95 * sample.length;
+}
+
+function holdsTimes(name: string, sample: readonly number[]): boolean {
+  const isHinted = wordsIn(name).some((word) => timeWord.test(word));
+  const isMeasurement = !isHinted && measurementName.test(nameKey(name));
+  if (new Set(sample).size < 2 || (isMeasurement && sample.length < ENOUGH_VALUES)) return false;
+  // From 1995 to 2100, in a unit of time since 1970.
+  const since1970 = (unit: number) =>
+    sample.filter((time) => time > 8e8 * unit && time < 4.1e9 * unit);
+  // No measurement comes near these, so a few are enough: CICFlowMeter mixes them with real idle times.
+  if ([1e3, 1e6, 1e9].some((unit) => since1970(unit).length > 0.1 * sample.length)) return true;
+  // Sizes and sequence numbers do reach the range of seconds, but they do not gather in a few months.
+  const seconds = since1970(1);
+  if (seconds.length > 0.9 * sample.length) {
+    const months = new Set(seconds.map((time) => Math.floor(time / 2.6e6))).size;
+    return isHinted || (!isMeasurement && months <= Math.min(60, Math.max(2, seconds.length / 4)));
+  }
+  const isCalendar = (time: number) =>
+    /^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d\d){0,3}$/.test(String(Math.floor(time)));
+  if (!isMeasurement && sample.every(isCalendar)) return true;
+  // Spreadsheets count days from 1900, and Windows counts 100 ns from 1601.
+  const isSerial = (time: number) => (time > 35e3 && time < 55e3) || (time > 12e16 && time < 15e16);
+  return isHinted && sample.length >= ENOUGH_VALUES && sample.every(isSerial);
+}
+
+/** Whether a column's values are dates or times of day, in any usual form and whatever its name. */
+export function hasTimeValues(name: string, column: Column): boolean {
+  if (column.kind === "numeric") return holdsTimes(name, sampleNumbers(column.values));
+  return (
+    shareOf(usedTexts(column).sample, (text) => timeTexts.some((form) => form.test(text))) > 0.8
   );
 }
 
-/** The share of distinct values among the first few thousand. */
-function distinctShare(values: Float64Array): number {
-  const sample = values.subarray(0, SAMPLED_NUMBERS);
-  return new Set(sample).size / sample.length;
+function isFlag(column: Column): boolean {
+  return column.kind === "numeric"
+    ? column.values.every((value) => !(value > 1))
+    : column.categories.every((text) => parseBoolean(text) !== undefined);
 }
 
-function numberLeak(key: string, values: Float64Array): string | undefined {
-  const rows = values.length;
-  let [least, most, whole, rises, ephemeral] = [Infinity, -Infinity, 0, 0, 0];
-  for (let row = 0; row < rows; row++) {
-    const value = values[row];
-    if (value < least) least = value;
-    if (value > most) most = value;
-    if (Number.isInteger(value)) whole++;
-    if (row > 0 && value > values[row - 1]) rises++;
-    if (value >= 32_768) ephemeral++;
-  }
+function hasTimeName(name: string, column: Column): boolean {
+  const key = nameKey(name);
+  if (timeNames.some((pattern) => pattern.test(key))) return true;
+  // TCP's timestamp option, and the gap between two timestamps, describe the traffic.
+  return key.includes("timestamp") && !/count|diff|delta|gap|interval/.test(key) && !isFlag(column);
+}
+
+/** Whether a column holds times, by its name or its values. */
+export function isTimestamp(name: string, column: Column): boolean {
+  return hasTimeName(name, column) || hasTimeValues(name, column);
+}
+
+function textLeak(column: CategoricalColumn): string | undefined {
+  const { distinct, rows, sample } = usedTexts(column);
+  if (shareOf(sample, (text) => addressText.test(text)) > 0.8) return ADDRESS;
+  const isUnique = rows >= ENOUGH_VALUES && distinct > 0.9 * rows;
+  return isUnique || distinct > limits.categories ? ID : undefined;
+}
+
+function numberLeak(name: string, values: Float64Array): string | undefined {
+  const [key, words, sample] = [nameKey(name), wordsIn(name), sampleNumbers(values)];
+  if (sample.length < ENOUGH_VALUES - 1) return undefined;
   const isMeasurement = measurementName.test(key);
-  const isEpoch = least < most && isEpochRange(least, most);
-  if (isEpoch && (rows >= ENOUGH_ROWS || !isMeasurement)) return TIMESTAMP;
-  if (rows < ENOUGH_ROWS || whole < rows) return undefined;
-  if (key.endsWith("id") && distinctShare(values) > 0.5) return ID;
+  // A clock that starts with the capture.
+  if (!isMeasurement && words.some((word) => timeWord.test(word)) && risesSteadily(sample))
+    return TIMESTAMP;
+  if (!sample.every(Number.isInteger) || values.some((value) => value < -1)) return undefined;
+  const distinctShare = new Set(sample).size / sample.length;
+  if (key.endsWith("id") && distinctShare > 0.5) return ID;
   if (isMeasurement) return undefined;
-  // Row numbers may have gaps where rows were filtered out, and may have been shuffled.
-  const span = most - least;
-  if (rises === rows - 1 && span < 10 * rows) return ID;
-  if (rows >= 10 * ENOUGH_ROWS && span < 10 * rows && distinctShare(values) === 1) return ID;
+  // Row numbers may skip where rows were filtered out, start again in a second file, or be shuffled.
+  const span = Math.max(...sample) - Math.min(...sample);
+  const isDense = sample.length >= 8 * ENOUGH_VALUES && span < 10 * values.length;
+  if (risesSteadily(sample) || (isDense && distinctShare === 1)) return ID;
   // Clients draw their ports from the upper half of the range.
-  const isPort = least >= 0 && most <= 65_535 && span > 8000 && ephemeral > 0.9 * rows;
-  return isPort && distinctShare(values) > 0.25 ? SOURCE_PORT : undefined;
+  const isPort =
+    span > 8000 &&
+    sample.every((port) => port <= 65_535) &&
+    shareOf(sample, (port) => port >= 32_768) > 0.9;
+  return isPort && distinctShare > 0.25 ? SOURCE_PORT : undefined;
+}
+
+function leakByName(name: string, column: Column): string | undefined {
+  const [key, words] = [nameKey(name), wordsIn(name)];
+  const listed = leakingNames.find(([, pattern]) => pattern.test(key))?.[0];
+  if (listed !== undefined) return listed;
+  if (hasTimeName(name, column)) return TIMESTAMP;
+  const isVerdict =
+    words.some((word) => verdictWord.test(word)) && !words.some((word) => tlsWord.test(word));
+  if (isVerdict || name.startsWith("metadata.")) return VERDICT;
+  // Zeek and log shippers mark the fields that they add about the log itself.
+  return /^(_[a-z]|@|(observer|agent|ecs)\.)/.test(name) ? SENSOR : undefined;
 }
 
 /** Why a column should not be a feature, judging by its name and then by its values. */
 export function findLeak(name: string, column: Column): string | undefined {
-  const key = nameKey(name);
-  const byName = leakingNames.find(([, pattern]) => pattern.test(key))?.[0];
+  const byName = leakByName(name, column);
   if (byName !== undefined) return byName;
-  const byValues = column.kind === "numeric" ? numberLeak(key, column.values) : textLeak(column);
+  const byValues =
+    (hasTimeValues(name, column) ? TIMESTAMP : undefined) ??
+    (column.kind === "numeric" ? numberLeak(name, column.values) : textLeak(column));
   return byValues && `${byValues}, by its values`;
 }

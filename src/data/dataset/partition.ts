@@ -1,5 +1,6 @@
 import type { Random } from "../../evolution/random/random.js";
 import { permutation } from "../../evolution/random/shuffle.js";
+import { groupRows } from "../table/groups.js";
 
 /** Rows to deal out. Those of one group stay together; a group counts as its first row's class. */
 export interface GroupedRows {
@@ -7,6 +8,13 @@ export interface GroupedRows {
   readonly classes: Int32Array;
   /** How many rows each entry stands for. Default 1. */
   readonly weights?: Float64Array;
+}
+
+/** How many rows each group has. */
+export function groupSizes(groupOf: Int32Array): Int32Array {
+  const sizes = new Int32Array(groupOf.reduce((most, group) => Math.max(most, group + 1), 0));
+  for (const group of groupOf) sizes[group]++;
+  return sizes;
 }
 
 /**
@@ -55,4 +63,25 @@ export function partitionRows(
     }
   }
   return groupOf.map((group) => partOf[group]);
+}
+
+/**
+ * For each row, 1 if it is for validation. Where one much repeated row fills a class's share of the
+ * fit, all its other groups would go to validation, so that gets at most 1.5 × `share` of them.
+ */
+export function validationParts(rows: GroupedRows, share: number, random: Random): Int32Array {
+  const { groupOf, classes } = rows;
+  const partOf = partitionRows(rows, [1 - share, share], random);
+  const firstRows = groupRows([groupOf], groupOf.length).firstRows;
+  const room = groupSizes(firstRows.map((row) => classes[row])).map((groups) =>
+    Math.ceil(1.5 * share * groups),
+  );
+  const held = firstRows.filter((row) => partOf[row] === 1);
+  const counts = groupSizes(held.map((row) => classes[row]));
+  if (counts.every((count, index) => count <= room[index])) return partOf;
+  const kept = new Set<number>();
+  for (const place of permutation(held.length, random)) {
+    if (room[classes[held[place]]]-- > 0) kept.add(groupOf[held[place]]);
+  }
+  return groupOf.map((group) => +kept.has(group));
 }

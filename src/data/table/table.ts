@@ -16,7 +16,10 @@ export interface CategoricalColumn {
 }
 
 /** One column of a table. */
-export type Column = NumericColumn | CategoricalColumn;
+export type Column = (NumericColumn | CategoricalColumn) & {
+  /** Set by `concatTables` on a column that shows only which table a row came from. */
+  readonly tellsTablesApart?: boolean;
+};
 
 /** Named columns of equal length. Tables are plain data, share their arrays and are never changed. */
 export interface Table {

@@ -30,7 +30,7 @@ export function confusionMatrix(
   return { truePositives, falsePositives, trueNegatives, falseNegatives };
 }
 
-/** `part / whole`. A rate over no rows is 0, never NaN. */
+/** `part / whole`. It is 0 over no rows, so that a fitness stays finite. `evaluate` reports NaN there. */
 export function rate(part: number, whole: number): number {
   return whole === 0 ? 0 : part / whole;
 }

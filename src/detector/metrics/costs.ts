@@ -1,4 +1,4 @@
-import { checkRange } from "../../internal/errors.js";
+import { checkOptions, checkRange } from "../../internal/errors.js";
 import { identified } from "../../internal/identity.js";
 import { type Confusion, falseNegativeRate, falsePositiveRate, rate } from "./confusion.js";
 
@@ -32,7 +32,9 @@ export const squaredRatesCost: Cost = /* @__PURE__ */ monotoneCost(
  * @example
  * errorCost({ falsePositive: 1, falseNegative: 20 }); // a miss is worth twenty false alarms
  */
-export function errorCost({ falsePositive = 1, falseNegative = 1 } = {}): Cost {
+export function errorCost(prices: { falsePositive?: number; falseNegative?: number } = {}): Cost {
+  checkOptions("errorCost", prices, ["falsePositive", "falseNegative"]);
+  const { falsePositive = 1, falseNegative = 1 } = prices;
   checkRange("falsePositive", falsePositive, 0, Number.MAX_VALUE);
   checkRange("falseNegative", falseNegative, 0, Number.MAX_VALUE);
   return monotoneCost(`errorCost(${falsePositive}, ${falseNegative})`, (counts) =>

@@ -25,7 +25,14 @@ export {
   precisionRecallCurve,
   rocCurve,
 } from "./curves.js";
-export { type ClassDetection, type Evaluation, evaluate, evaluateVerdicts } from "./evaluate.js";
+export {
+  type ClassDetection,
+  type Evaluation,
+  type EvaluationOptions,
+  evaluate,
+  evaluateVerdicts,
+  type Interval,
+} from "./evaluate.js";
 export { type Summary, summarize } from "./summary.js";
 export {
   evaluateUnseenClasses,

@@ -39,7 +39,7 @@ function changedSinceVersion1(name: string, saved: Fingerprint, current: Fingerp
 }
 
 const VERSION_1_DATA =
-  '. Since 0.1.0 wrote it, splits and the choice of features have changed. To get its rows back, list its columns under "features", and pass the same list to splitDataset as "groupBy"';
+  '. Since 0.1.0 wrote it, splits and the choice of features have changed. To get its rows back, list its columns under "features", name its column of classes as "attackClass", and pass its columns to splitDataset as "groupBy"';
 
 function checkFingerprint(saved: Fingerprint, current: Fingerprint, isVersion1: boolean): void {
   if (saved.method !== current.method) {

@@ -46,6 +46,14 @@ export function anyOfTraining(...trainings: Training[]): Training<JointState, Co
     isDone: ({ members }) => members.every(isOver),
     finish: ({ members }) =>
       anyOf(...trainings.map((training, index) => training.finish(members[index]))),
+    // A member's budget is not the combination's.
+    options: Object.assign({}, ...trainings.map(({ options }) => options), {
+      falsePositiveRate: undefined,
+    }),
+    findFault({ members }) {
+      const faults = trainings.map((training, index) => training.findFault?.(members[index]));
+      return faults.includes(undefined) ? undefined : faults[0];
+    },
     migrate: ({ members }: JointState) =>
       jointState(members.map((member, index) => trainings[index].migrate?.(member) ?? member)),
     fingerprint() {

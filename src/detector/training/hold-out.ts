@@ -4,10 +4,10 @@ import {
   subsetDataset,
   withFeaturesOnly,
 } from "../../data/dataset/dataset.js";
-import type { GroupedRows } from "../../data/dataset/partition.js";
+import { groupSizes, partitionRows } from "../../data/dataset/partition.js";
 import { groupDataset } from "../../data/dataset/split.js";
 import type { Random } from "../../evolution/random/random.js";
-import { holdOutRows } from "../../fitting/training-rows.js";
+import { permutation } from "../../evolution/random/shuffle.js";
 import { InputError } from "../../internal/errors.js";
 import { allowedAlarms, normalRowsNeeded } from "../budget.js";
 
@@ -20,62 +20,79 @@ export interface Budget {
   readonly allowedAlarms: number;
 }
 
+/** Chooses which of a dataset's normal rows to hold out, and returns them. */
+type NormalSample = (
+  dataset: Dataset,
+  normals: Int32Array,
+  rate: number,
+  random: Random,
+) => Int32Array;
+
 const USUAL_SHARE = 0.2;
 const LARGEST_SHARE = 0.5;
 
-/** With fewer copies than this, a row is not known to recur. */
-const FEWEST_COPIES = 5;
+/** With this many held-out rows to each 1 / rate, about 60% of the budget can be spent. */
+const AMPLE = 10;
 
-/**
- * Keeps identical rows together, unless they alone would overspend the budget. Such a row is sure to
- * come again, so the fit must learn it and the threshold must allow for it: each gets its share.
- */
-function spreadCommonRows(groupOf: Int32Array, falsePositiveRate: number): GroupedRows {
-  const sizes = new Int32Array(groupOf.reduce((most, group) => Math.max(most, group + 1), 0));
-  for (const group of groupOf) sizes[group]++;
-  const isCommon = (group: number) =>
-    sizes[group] >= FEWEST_COPIES && sizes[group] > falsePositiveRate * groupOf.length;
-  let strata = 0;
-  const stratumOf = sizes.map((_, group) => (isCommon(group) ? ++strata : 0));
-  return {
-    groupOf: groupOf.map((group, row) => (isCommon(group) ? sizes.length + row : group)),
-    classes: groupOf.map((group) => stratumOf[group]),
-  };
+function shareFor(wanted: number, normals: Int32Array): number {
+  return Math.min(Math.max(wanted / normals.length, USUAL_SHARE), LARGEST_SHARE);
 }
 
+/** A plain random sample: a fifth of the normal rows, or up to half if the budget needs more. */
+export const plainSample: NormalSample = (_, normals, rate, random) => {
+  const needed = normalRowsNeeded(rate);
+  if (needed > LARGEST_SHARE * normals.length) {
+    throw new InputError(
+      `A falsePositiveRate of ${rate} needs ${needed / LARGEST_SHARE} normal rows, half of them held out of fitting, but there are ${normals.length}. Add normal rows or raise "falsePositiveRate"`,
+    );
+  }
+  const size = shareFor(AMPLE * needed, normals) * normals.length;
+  const places = permutation(normals.length, random).slice(0, Math.round(size));
+  return places.sort().map((place) => normals[place]);
+};
+
 /**
- * Sets normal rows aside for a false-positive budget: a fifth of them, or up to half if the budget
- * needs more. Every attack stays in `fit`.
+ * The rows that a version 1 checkpoint held out. Its state was fitted to all the others, so no other
+ * sample can set its threshold. Identical rows stayed together, unless they alone passed the budget.
  */
+export const version1Sample: NormalSample = (dataset, normals, rate, random) => {
+  const all = groupDataset(dataset).groupOf;
+  const groups = normals.map((row) => all[row]);
+  const sizes = groupSizes(groups);
+  let strata = 0;
+  const stratumOf = sizes.map((size) => (size >= 5 && size > rate * normals.length ? ++strata : 0));
+  const groupOf = groups.map((group, place) =>
+    stratumOf[group] > 0 ? sizes.length + place : group,
+  );
+  const classes = groups.map((group) => stratumOf[group]);
+  const share = shareFor(1.1 * normalRowsNeeded(rate), normals);
+  const partOf = partitionRows({ groupOf, classes }, [1 - share, share], random);
+  return normals.filter((_, place) => partOf[place] === 1);
+};
+
+/** Sets normal rows aside for a false-positive budget. Every attack stays in `fit`. */
 export function holdOutNormals(
   dataset: Dataset,
-  falsePositiveRate: number,
+  rate: number,
+  sample: NormalSample,
   random: Random,
 ): { fit: Dataset; budget: Budget } {
   const { rowCount, labels } = dataset;
-  const needed = normalRowsNeeded(falsePositiveRate);
-  const normals = rowsWhere(rowCount, (row) => labels[row] === 0);
-  const { groupOf } = groupDataset(dataset);
-  // A tenth more than needed, since groups of identical rows do not divide evenly.
-  const share = Math.min(Math.max(USUAL_SHARE, (1.1 * needed) / normals.length), LARGEST_SHARE);
-  const normalGroups = normals.map((row) => groupOf[row]);
-  const grouped = spreadCommonRows(normalGroups, falsePositiveRate);
-  const heldOut = holdOutRows(grouped, share, random).validation.map((place) => normals[place]);
-  if (heldOut.length < needed) {
-    throw new InputError(
-      `A falsePositiveRate of ${falsePositiveRate} needs ${needed} normal rows held out of fitting, but only ${heldOut.length} of ${normals.length} can be (at most half). Add normal rows or raise the rate`,
-    );
-  }
+  const rows = sample(
+    dataset,
+    rowsWhere(rowCount, (row) => labels[row] === 0),
+    rate,
+    random,
+  );
   const isHeldOut = new Uint8Array(rowCount);
-  for (const row of heldOut) isHeldOut[row] = 1;
+  for (const row of rows) isHeldOut[row] = 1;
   const narrow = withFeaturesOnly(dataset);
-  const fit = rowsWhere(rowCount, (row) => isHeldOut[row] === 0);
+  const heldOut = subsetDataset(narrow, rows);
   return {
-    fit: subsetDataset(narrow, fit),
-    budget: {
-      rate: falsePositiveRate,
-      heldOut: subsetDataset(narrow, heldOut),
-      allowedAlarms: allowedAlarms(heldOut.length, falsePositiveRate),
-    },
+    fit: subsetDataset(
+      narrow,
+      rowsWhere(rowCount, (row) => isHeldOut[row] === 0),
+    ),
+    budget: { rate, heldOut, allowedAlarms: allowedAlarms(rows.length, rate) },
   };
 }

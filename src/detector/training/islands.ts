@@ -21,6 +21,8 @@ export function islandTraining<Genotype, Result>(
 ): IslandSearch<Genotype, Result> & Training<IslandsState<Genotype>, Result> {
   return {
     ...islandSearch(training, options),
+    options: { ...training.options, ...options },
+    findFault: training.findFault,
     migrate: (state: IslandsState<Genotype>) => ({
       ...state,
       islands: state.islands.map((island) => training.migrate?.(island) ?? island),

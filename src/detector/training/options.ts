@@ -38,6 +38,18 @@ export interface TrainerSettings {
 /** The options that every trainer takes. */
 export interface TrainerOptions extends TrainerSettings, TrainingControls {}
 
+/** The names of the {@link TrainingControls}. */
+export const controlNames: readonly string[] = ["stop", "onProgress", "resume", "signal"];
+
+// A symbol is kept when settings are spread, and is passed over when they are listed or saved.
+const GIVEN = /* @__PURE__ */ Symbol.for("evo-ids.options");
+
+/** The options, as the user gave them, that {@link parseTrainerOptions} made these settings of. */
+export function givenOptions(settings: object): object {
+  const given: object = Object(settings)[GIVEN] ?? {};
+  return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
+}
+
 /**
  * Checks a trainer's options: its own, in `shape`, and those that all share. Returns the settings
  * that decide the model, with defaults filled in. An unknown option is an error.
@@ -54,5 +66,7 @@ export function parseTrainerOptions<Shape extends z.core.$ZodShape>(
   });
   parseWith(controls, { stop: [stop ?? []].flat(), onProgress }, trainer);
   const shared = { seed: seedSchema(), falsePositiveRate: z.optional(shareSchema()) };
-  return parseWith(z.strictObject({ ...shared, ...shape }), settings, trainer);
+  const parsed = parseWith(z.strictObject({ ...shared, ...shape }), settings, trainer);
+  Object.assign(parsed, { [GIVEN]: options });
+  return parsed;
 }

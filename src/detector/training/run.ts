@@ -1,13 +1,66 @@
 import {
   type AsyncOptions,
+  hasEnded,
   type RunOptions,
   runSearch,
   runSearchAsync,
 } from "../../evolution/run.js";
-import type { SearchState } from "../../evolution/types.js";
+import type { Search, SearchState } from "../../evolution/types.js";
+import { checkOptions, InputError } from "../../internal/errors.js";
 import { loadCheckpoint, saveCheckpoint } from "./checkpoint.js";
-import type { TrainingControls } from "./options.js";
+import { digestOptions } from "./fingerprint.js";
+import { controlNames, type TrainingControls } from "./options.js";
 import type { Training } from "./training.js";
+
+/** Whether two values of an option are alike, as a checkpoint would judge them. */
+function isAlike(first: unknown, second: unknown): boolean {
+  return first === second || digestOptions({ first }).first === digestOptions({ second }).second;
+}
+
+/** A trainer's whole options may be passed again. Any that would now be ignored are an error. */
+function checkControls(
+  subject: string,
+  { options = {} }: Training<SearchState, unknown>,
+  controls: object,
+  own: readonly string[],
+): void {
+  const given = Object.fromEntries(
+    Object.entries(controls).filter(
+      ([name, value]) => own.includes(name) || !isAlike(value, options[name]),
+    ),
+  );
+  const setting = ["seed", "falsePositiveRate", ...Object.keys(options)].find(
+    (name) => !own.includes(name) && given[name] !== undefined,
+  );
+  if (setting !== undefined) {
+    const joint =
+      setting === "falsePositiveRate" ? ". anyOfWithin holds several detectors to one budget" : "";
+    throw new InputError(
+      `${subject} cannot change "${setting}": pass it where the training is made${joint}`,
+    );
+  }
+  checkOptions(subject, given, own);
+  const lost = controlNames.find(
+    (name) => options[name] !== undefined && given[name] === undefined,
+  );
+  if (lost === undefined) return;
+  throw new InputError(`"${lost}" was given where the training was made, but ${subject} needs it`);
+}
+
+/** The training, with a `finish` that refuses a useless result. One cut short is only the best so far. */
+function checkedAtEnd<State extends SearchState, Result>(
+  training: Training<State, Result>,
+): Search<State, Result> {
+  return {
+    ...training,
+    finish(state) {
+      const result = training.finish(state);
+      const fault = hasEnded(training, state) ? training.findFault?.(result) : undefined;
+      if (fault === undefined) return result;
+      throw new InputError(fault);
+    },
+  };
+}
 
 function runOptions<State extends SearchState>(
   training: Training<State, unknown>,
@@ -29,12 +82,16 @@ function runOptions<State extends SearchState>(
   };
 }
 
-/** Runs a training to its end. `trainCgp(data, options)` is `runTraining(cgpTraining(data, options), options)`. */
+/**
+ * Runs a training to its end. `trainCgp(data, options)` is `runTraining(cgpTraining(data, options), options)`.
+ * A finished detector that alarms on none of its training attacks is an error.
+ */
 export function runTraining<State extends SearchState, Result>(
   training: Training<State, Result>,
   controls: TrainingControls = {},
 ): Result {
-  return runSearch(training, runOptions(training, controls));
+  checkControls("runTraining", training, controls, controlNames);
+  return runSearch(checkedAtEnd(training), runOptions(training, controls));
 }
 
 /**
@@ -48,5 +105,9 @@ export async function runTrainingAsync<State extends SearchState, Result>(
   training: Training<State, Result>,
   controls: TrainingControls & AsyncOptions<State> = {},
 ): Promise<Result> {
-  return runSearchAsync(training, { ...runOptions(training, controls), step: controls.step });
+  checkControls("runTrainingAsync", training, controls, [...controlNames, "step"]);
+  return runSearchAsync(checkedAtEnd(training), {
+    ...runOptions(training, controls),
+    step: controls.step,
+  });
 }

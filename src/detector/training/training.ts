@@ -1,12 +1,20 @@
-import { checkDataset, type Dataset } from "../../data/dataset/dataset.js";
+import {
+  checkDataset,
+  type Dataset,
+  rowsWhere,
+  withFeaturesOnly,
+} from "../../data/dataset/dataset.js";
+import { selectRows } from "../../data/table/table.js";
 import { createRandom, type Random } from "../../evolution/random/random.js";
 import type { Search, SearchState } from "../../evolution/types.js";
 import { InputError } from "../../internal/errors.js";
-import { withFalsePositiveRate } from "../budget.js";
+import { spacedIndices } from "../../internal/vectors.js";
+import { withThreshold } from "../assemble.js";
+import { budgetThreshold } from "../budget.js";
 import type { Detector } from "../detector.js";
 import { digestDataset, digestOptions, type Fingerprint } from "./fingerprint.js";
-import { type Budget, holdOutNormals } from "./hold-out.js";
-import type { TrainerSettings } from "./options.js";
+import { type Budget, holdOutNormals, plainSample, version1Sample } from "./hold-out.js";
+import { givenOptions, type TrainerSettings } from "./options.js";
 
 /** A search whose state has changed its form since version 1 of the checkpoint format. */
 export interface Migrating<State extends SearchState> {
@@ -20,6 +28,10 @@ export interface Training<State extends SearchState = SearchState, Result = Dete
     Migrating<State> {
   /** What a checkpoint must match to be resumed. */
   fingerprint(): Fingerprint;
+  /** The options that it was made with, so that `runTraining` can refuse any that it would ignore. */
+  readonly options?: Readonly<Record<string, unknown>>;
+  /** Why a finished result is of no use, if it is not. `runTraining` throws this. */
+  findFault?(result: Result): string | undefined;
 }
 
 /** What {@link defineTraining} needs. */
@@ -51,6 +63,30 @@ function checkClasses(method: string, { labels }: Dataset, unsupervised: boolean
   );
 }
 
+/** Why a detector alarms on none of a dataset's attacks, or `undefined` if it alarms on any. */
+function findNoAlarms(detector: Detector, dataset: Dataset, budget?: Budget): string | undefined {
+  const attacks = rowsWhere(dataset.rowCount, (row) => dataset.labels[row] === 1);
+  const narrow = withFeaturesOnly(dataset).table;
+  const sample = spacedIndices(attacks.length, Math.min(attacks.length, 256)).map(
+    (at) => attacks[at],
+  );
+  if (detector.predict(selectRows(narrow, sample)).includes(1)) return undefined;
+  const best = detector.score(selectRows(narrow, attacks)).reduce((a, b) => Math.max(a, b));
+  if (best > 0) return undefined;
+  const start = `The ${detector.kind} detector alarms on none of its ${attacks.length} training attacks`;
+  if (!budget) {
+    return `${start}: it found no pattern in which attacks outweigh normal rows. Add features that tell them apart, train for longer, or set a "falsePositiveRate" to alarm on the likeliest rows`;
+  }
+  const { heldOut, rate } = budget;
+  const asHigh = detector.score(heldOut.table).filter((score) => score >= best).length;
+  return `${start}: ${asHigh} of ${heldOut.rowCount} held-out normal rows score as high as any attack, and a budget of ${rate} allows ${budget.allowedAlarms}. Raise "falsePositiveRate", or add features that tell them apart`;
+}
+
+/** A state that comes from a version 1 checkpoint with a budget, and so keeps that one's held-out rows. */
+interface Marked extends SearchState {
+  readonly version1Sample?: true;
+}
+
 /**
  * Makes a training of a search. This adds what all methods share: the check for both classes, the
  * seed, the false-positive budget and the fingerprint for checkpoints.
@@ -63,19 +99,45 @@ export function defineTraining<State extends SearchState, Result extends Detecto
   checkClasses(method, dataset, unsupervised);
   const { seed, falsePositiveRate } = settings;
   const root = createRandom(seed);
-  const { fit, budget } =
-    falsePositiveRate === undefined
-      ? { fit: dataset, budget: undefined }
-      : holdOutNormals(dataset, falsePositiveRate, root.fork("budget"));
-  const search = definition.search(fit, root.fork("prepare"), budget);
+
+  function prepare(sample: typeof plainSample) {
+    const { fit, budget } =
+      falsePositiveRate === undefined
+        ? { fit: dataset, budget: undefined }
+        : holdOutNormals(dataset, falsePositiveRate, sample, root.fork("budget"));
+    return { search: definition.search(fit, root.fork("prepare"), budget), budget };
+  }
+
+  const usual = prepare(plainSample);
+  let former: typeof usual | undefined;
+  function preparedFor(state: Marked) {
+    if (!state.version1Sample) return usual;
+    former ??= prepare(version1Sample);
+    return former;
+  }
+  const keepMark = (from: Marked, to: State) =>
+    from.version1Sample ? { ...to, version1Sample: true } : to;
+
   let fingerprint: Fingerprint | undefined;
   return {
-    ...search,
-    start: (random = root.fork("search")) => search.start(random),
-    finish(state) {
-      const detector = search.finish(state);
-      return budget ? withFalsePositiveRate(detector, budget.heldOut, budget.rate) : detector;
+    ...usual.search,
+    options: { ...settings, ...givenOptions(settings) },
+    start: (random = root.fork("search")) => usual.search.start(random),
+    step: (state) => keepMark(state, preparedFor(state).search.step(state)),
+    isDone: (state) => preparedFor(state).search.isDone?.(state) === true,
+    migrate(state) {
+      const marked: Marked = usual.budget ? { ...state, version1Sample: true } : state;
+      return keepMark(marked, preparedFor(marked).search.migrate?.(state) ?? (state as State));
     },
+    finish(state) {
+      const { search, budget } = preparedFor(state);
+      const detector = search.finish(state);
+      if (!budget) return detector;
+      const scores = withThreshold(detector, 0).score(budget.heldOut.table);
+      return withThreshold(detector, budgetThreshold(scores, budget.rate));
+    },
+    findFault: (detector) =>
+      unsupervised ? undefined : findNoAlarms(detector, dataset, usual.budget),
     fingerprint() {
       const fixed = Object.entries(settings).filter(([name]) => !extendable.includes(name));
       fingerprint ??= {

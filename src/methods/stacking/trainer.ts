@@ -9,6 +9,7 @@ import { getColumn, selectRows } from "../../data/table/table.js";
 import type { Detector } from "../../detector/detector.js";
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining, type Training } from "../../detector/training/training.js";
+import { runSearch } from "../../evolution/run.js";
 import { digest } from "../../internal/digest.js";
 import { checkInteger, InputError, showValue } from "../../internal/errors.js";
 import { type CombinerSettings, ruleTraining } from "./combiner.js";
@@ -110,7 +111,7 @@ export function planStack(dataset: Dataset, options: StackOptions = {}): StackPl
     trainLearner(index) {
       checkInteger("index", index, 0, jobs.length - 1);
       const learner = jobs[index].open();
-      return isDetector(learner) ? learner : runTraining(learner);
+      return isDetector(learner) ? learner : runSearch(learner);
     },
     training: (learners) =>
       learners ? defineStack(dataset, options, learners).training : training,

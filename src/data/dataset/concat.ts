@@ -1,0 +1,142 @@
+import { InputError, showValue, showValues } from "../../internal/errors.js";
+import { covers, type Layout } from "../layouts/layout.js";
+import { recognizeLayout } from "../layouts/layouts.js";
+import { appendColumns } from "../table/append.js";
+import {
+  type Column,
+  cellAt,
+  checkTable,
+  checkTableSize,
+  createTable,
+  getColumn,
+  storageOf,
+  type Table,
+} from "../table/table.js";
+import { mayBeUnset } from "./choose-features.js";
+import { readLabels } from "./create-dataset.js";
+import { findClassColumn, obviousLabelColumn } from "./find-label.js";
+import { ENOUGH_OF_EACH, gapsTellSides, spellingTellsSides } from "./label-leaks.js";
+import { NORMAL_CLASS } from "./labels.js";
+import { measurementName } from "./leaks.js";
+
+/** The most values that a setting of a sensor or a network, such as a VLAN, is taken to have. */
+const FEW_VALUES = 8;
+
+function constantColumn(cell: number | string | null, rowCount: number): Column {
+  return typeof cell === "string"
+    ? { kind: "categorical", codes: new Int32Array(rowCount), categories: [cell] }
+    : { kind: "numeric", values: new Float64Array(rowCount).fill(cell ?? NaN) };
+}
+
+/** What labelled tables call a normal row. */
+function normalLabelOf(labelled: readonly Table[], label: string): number | string | null {
+  const column = appendColumns(labelled.map((table) => getColumn(table, label)));
+  try {
+    const row = readLabels(createTable([label], [column]), { label }).classes.indexOf(0);
+    if (row >= 0) return cellAt(column, row);
+    return column.kind === "numeric" ? 0 : NORMAL_CLASS;
+  } catch (cause) {
+    if (!(cause instanceof InputError)) throw cause;
+    throw new InputError(
+      `concatTables: only some tables have ${showValue(label)}, and it does not show what to call the others' normal rows. Give every table that column`,
+      { cause },
+    );
+  }
+}
+
+/** For the label and the attack class, what a table that lacks the column gets in its place. */
+function labelFills(tables: readonly Table[]): Map<string, number | string | null> {
+  const labels = tables.map((table) =>
+    obviousLabelColumn(table, recognizeLayout(table.columnNames)),
+  );
+  const names = [...new Set(labels)].filter((name) => name !== undefined);
+  const isShared = (name: string) => tables.every(({ columnNames }) => columnNames.includes(name));
+  const fills = new Map<string, number | string | null>();
+  for (const table of tables) {
+    const attackClass = findClassColumn(table, names);
+    if (attackClass !== undefined && names.length > 0) fills.set(attackClass, null);
+  }
+  if (names.length === 0 || names.some(isShared)) return fills;
+  if (names.length > 1) {
+    throw new InputError(
+      `concatTables: the tables' labels are in ${showValues(names)}. Give them one name with renameColumns`,
+    );
+  }
+  return fills.set(
+    names[0],
+    normalLabelOf(
+      tables.filter((_, index) => labels[index]),
+      names[0],
+    ),
+  );
+}
+
+/** Whether each side has a few values, at most `most`, and none of the other's. */
+function valuesTellSides(column: Column, sides: Int32Array, most: number): boolean {
+  const values = storageOf(column);
+  const seen = [new Set<number>(), new Set<number>()];
+  return sides.every(
+    (side, row) => seen[side].add(values[row]).size <= most && !seen[1 - side].has(values[row]),
+  );
+}
+
+/** Whether a column marks the rows on side 1 by something other than what the traffic did. */
+function tellsSides(joined: Table, name: string, sides: Int32Array, layout?: Layout): boolean {
+  const column = getColumn(joined, name);
+  if (spellingTellsSides(column, sides)) return true;
+  if (mayBeUnset(name, layout)) return false;
+  if (gapsTellSides(joined, column, sides, false)) return true;
+  // A capture of one scan may well have a port, a size or a state that the other traffic lacks.
+  if (covers(measurementName, name) || covers(/state|flag|history|port|^tcp/, name)) return false;
+  return valuesTellSides(
+    column,
+    sides,
+    column.kind === "numeric" && !covers(/id$|vlan/, name) ? 1 : FEW_VALUES,
+  );
+}
+
+/**
+ * The rows of all the tables, in the columns that all have. Labels are kept even if only some tables
+ * have them: the others' rows are then normal. A column that shows only which table a row came from
+ * is marked, so that it does not become a feature.
+ *
+ * @example
+ * createDataset(concatTables(labelRows(capture, ticket), ownTraffic));
+ */
+export function concatTables(...tables: Table[]): Table {
+  if (tables.length === 0) throw new InputError("concatTables needs at least one table");
+  for (const table of tables) checkTable(table);
+  const fills = labelFills(tables);
+  const sets = tables.map(({ columnNames }) => new Set(columnNames));
+  const shared = tables[0].columnNames.filter((name) => sets.every((set) => set.has(name)));
+  if (shared.length === 0) {
+    throw new InputError(
+      "concatTables: no column is in every table. renameColumns can match their names",
+    );
+  }
+  const names = [...new Set([...shared, ...fills.keys()])];
+  const rowCount = tables.reduce((rows, table) => rows + table.rowCount, 0);
+  checkTableSize(rowCount, names.length);
+  const parts = names.map((name) =>
+    tables.map((table, index) =>
+      sets[index].has(name)
+        ? getColumn(table, name)
+        : constantColumn(fills.get(name) ?? null, table.rowCount),
+    ),
+  );
+  const joined = createTable(names, parts.map(appendColumns));
+
+  const layout = recognizeLayout(names);
+  const marked = new Set(names.filter((_, at) => parts[at].some((part) => part.tellsTablesApart)));
+  let start = 0;
+  for (const { rowCount: size } of tables) {
+    const sides = new Int32Array(rowCount).fill(1, start, start + size);
+    start += size;
+    if (Math.min(size, rowCount - size) < ENOUGH_OF_EACH) continue;
+    for (const name of shared) if (tellsSides(joined, name, sides, layout)) marked.add(name);
+  }
+  const columns = joined.columns.map((column, at) =>
+    marked.has(names[at]) ? { ...column, tellsTablesApart: true } : column,
+  );
+  return { ...joined, columns };
+}
