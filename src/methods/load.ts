@@ -3,6 +3,7 @@ import type { Detector } from "../detector/detector.js";
 import { createLoader, type ModelKind } from "../detector/loader.js";
 import { windowedKind } from "../detector/windowed.js";
 import { exceptionsKind, signaturesKind } from "../rules/detector.js";
+import { renamedKind } from "../rules/rename.js";
 import type { Rule } from "../rules/rule-set.js";
 import { type CgpLoadOptions, cgpKindWith } from "./cgp/detector.js";
 import { clustersKind } from "./clusters/detector.js";
@@ -46,6 +47,7 @@ export function loadDetector(
     allOfKind,
     windowedKind,
     exceptionsKind,
+    renamedKind,
     signaturesKind,
     clustersKind,
     noveltyKind,

@@ -19,4 +19,5 @@ export {
 } from "./formula.js";
 export { labelRows } from "./label-rows.js";
 export { measureRules } from "./measure.js";
+export { renamedKind, renameFields } from "./rename.js";
 export type { ClassCard, Rule, RuleDraft, RuleMeasures, RuleSet, UsualShare } from "./rule-set.js";

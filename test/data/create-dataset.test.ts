@@ -79,6 +79,58 @@ describe("labels", () => {
     expect(() => labelled(labels, options)).toThrow(message);
   });
 
+  it.each([
+    "not labeled",
+    "Un-classified",
+    "TBD",
+    "needs_review",
+    "???",
+    "None",
+    "inconclusive",
+    "Unknown traffic",
+  ])("makes no attack class of %j", (word) => {
+    expect(labelled(["normal", word, "unknown attack"]).classNames).toEqual([
+      "normal",
+      "unknown attack",
+    ]);
+  });
+
+  it.each<[string, Cell[], Record<string, Cell[]>, RegExp]>([
+    ["names that reverse it", [1, 0, 0], { kind: ["normal", "dos", "scan"] }, /disagree on 3 rows/],
+    [
+      "names on its normal rows alone",
+      [1, 0, 0],
+      { attack_type: [null, "dos", "dos"] },
+      /disagree/,
+    ],
+    ["codes that reverse it", [1, 0, 0], { attack_id: [2, 5, 7] }, /disagree about which/],
+    ["one row of another label", ["normal", "dos", "dos"], { is_attack: [0, 1, 0] }, /on 1 rows/],
+    ["a denied attack", ["DoS", "not DoS"], {}, /obviously means normal/],
+    ["a denied attack beside normal rows", ["normal", "DoS", "non-DoS"], {}, /may or may not/],
+    ['"none" beside attacks', ["none", "DoS"], {}, /obviously means normal/],
+  ])("refuses to guess against %s", (_, labels, others, message) => {
+    expect(() => labelled(labels, {}, others)).toThrow(message);
+    expect(labelled(labels, { label: "label", normal: labels[0] }, others).labels[0]).toBe(0);
+  });
+
+  it("reads yes and no by the column's name, or refuses", () => {
+    const read = (label: string) => [
+      ...createDataset(tableFromColumns({ bytes: [1, 2], [label]: [false, true] }), { label })
+        .labels,
+    ];
+    for (const name of ["isMalware", "y", "not_benign"]) expect(read(name)).toEqual([0, 1]);
+    for (const name of ["is_safe", "Legit", "non_malicious"]) expect(read(name)).toEqual([1, 0]);
+    expect(() => read("allowed")).toThrow(/option "normal"/);
+  });
+
+  it("takes classes from a second label that names the attacks", () => {
+    const names = (others: Record<string, Cell[]>) =>
+      labelled([0, 1, 1], {}, others).classNames.join();
+    expect(names({ type: ["normal", "xss", "ddos"] })).toBe("normal,ddos,xss");
+    expect(names({ family: ["-", "Mirai", "Okiru"] })).toBe("normal,Mirai,Okiru");
+    expect(names({ type: ["tcp", "udp", "icmp"] })).toBe("normal,attack");
+  });
+
   it("finds a label by its name, or asks for it", () => {
     const table = (name: string) => tableFromColumns({ bytes: [1, 2], [name]: ["normal", "dos"] });
     for (const name of ["Class", "is_attack", "Attack Type", "outcome"]) {
@@ -125,12 +177,49 @@ describe("leaks", () => {
     expect(featuresOf(leaks, { features: ["peer", "n"] })).toEqual(["peer", "n"]);
   });
 
+  it("include a sensor's name and verdicts, and parts of a time", () => {
+    const names =
+      "_node_name,sensor_id,observer.name,interface,alert.severity,metadata.flowints.x,risk_score,Predicted,hour,DayOfWeek,frame.time_relative";
+    expect(featuresOf(named(names))).toEqual([]);
+  });
+
+  it.each<[string, (row: number) => Cell]>([
+    ["a time that is 0 where unset", (row) => (row % 3 ? 1.7e9 + random.int(1e5) : 0)],
+    ["times years apart", (row) => (row % 3 ? 1.4e9 : 1.7e9) + random.int(1e5)],
+    ["nanoseconds among durations", (row) => (row % 3 ? random.int(1e6) : 1.7e18 + row * 1e9)],
+    ["a date as digits", () => 20_240_301 + random.int(9)],
+    ["a syslog time", (row) => `Mar  ${1 + (row % 3)} 10:00`],
+    ["a web server's time", (row) => `0${1 + (row % 3)}/Mar/2024:10:00:00`],
+    ["a weekday", (row) => ["Monday", "Tuesday", "Friday"][row % 3]],
+    ["an id with gaps", (row) => (row % 7 ? row : null)],
+    ["an id that skips", (row) => 500 * row + random.int(400)],
+    ["a text id that most rows lack", (row) => (row % 3 ? "-" : `F${row}x`)],
+    ["a number that attacks lack", (row) => (isAttack(row) ? null : random.int(9))],
+    ["a placeholder that attacks have", (row) => (isAttack(row) ? -1 : random.int(9))],
+    ["a note on some attacks", (row) => (row % 4 === 1 ? `case ${row % 3}` : "---")],
+    ["two spellings of a value", (row) => (row % 5 ? (isAttack(row) ? "GET" : "get") : "PUT")],
+  ])("include %s", (_, make) => {
+    expect(featuresOf({ extra: column(make) })).toEqual([]);
+  });
+
+  it("include a one-hot copy of a class, but not fields that a protocol lacks", () => {
+    const isDos = column((row) => +(row % 4 === 1));
+    expect(featuresOf({ label_a: isDos, is_dos: isDos, urgent: isDos })).toEqual(["urgent"]);
+    const proto = column((row) => (row % 4 === 1 ? "icmp" : "tcp"));
+    const icmp_code = column((row) => (row % 4 === 1 ? random.int(3) : null));
+    expect(featuresOf({ proto, icmp_code })).toEqual(["proto", "icmp_code"]);
+  });
+
   it("do not include honest features", () => {
     const honest = {
       ...named(
         "duration,Flow IAT Mean,idle_time,dst_port,Dport,ct_dst_sport_ltm,dst_host_count,orig_ip_bytes,same_src_port_rate,flow_label,vlan_id,valid,type",
       ),
       x: column((row) => row),
+      tcp_timestamp_option: column((row) => row % 3 === 0),
+      bytes_total: column(() => 1e9 + random.int(1e8)),
+      rtt: column((row) => (row % 3 && isAttack(row) ? null : random.next())),
+      tls_signature_algorithm: noise(),
       margin: column((row) => random.next() + Number(isAttack(row))),
       ttl: column((row) => (isAttack(row) ? 254 : 64)),
       failed_logins: column((row) => (isAttack(row) ? 1 + random.int(3) : 0)),

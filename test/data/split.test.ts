@@ -1,10 +1,13 @@
 import { Worker } from "node:worker_threads";
 import {
   createDataset,
+  createRandom,
+  findTimeColumn,
   foldDataset,
   generateTraffic,
   getColumn,
   groupClasses,
+  holdOutRows,
   recordAt,
   shareDataset,
   splitDataset,
@@ -37,11 +40,12 @@ test("a stratified split holds out a fifth of every class", () => {
   expect(keysOf(splitDataset(traffic, { seed: 5 }).test)).not.toEqual(keysOf(test));
 });
 
-test("splits and folds lose no row and keep identical rows together", () => {
-  const folds = [...foldDataset(repeated, { folds: 3 })];
+test("splits and folds lose no row, and keep groups together", () => {
+  const groupBy = repeated.features;
+  const folds = [...foldDataset(repeated, { folds: 3, groupBy })];
   const splits = [
-    splitDataset(repeated),
-    splitDataset(repeated, { order: "in-order", testShare: 0.95 }),
+    splitDataset(repeated, { groupBy }),
+    splitDataset(repeated, { groupBy, order: "in-order", testShare: 0.95 }),
   ];
   const all = keysOf(repeated).sort();
   for (const { train, test } of [...folds, ...splits]) {
@@ -52,21 +56,58 @@ test("splits and folds lose no row and keep identical rows together", () => {
   expect(folds.flatMap(({ test }) => keysOf(test)).sort()).toEqual(all);
 });
 
-test("an in-order split tests on the last rows", () => {
-  const { test } = splitDataset(traffic, { order: "in-order", testShare: 0.1 });
-  expect(keysOf(test)).toEqual(keysOf(traffic).slice(2700));
+test("an in-order split is a plain cut, even where rows repeat", () => {
+  const { test } = splitDataset(repeated, { order: "in-order", testShare: 0.1 });
+  expect(keysOf(test)).toEqual(keysOf(repeated).slice(2700));
 });
 
-test("a class with one row trains, and a huge group does not swamp the test rows", () => {
-  const x = [...Array(900).fill(0), ...Array.from({ length: 101 }, (_, row) => row + 1)];
-  const { train, test } = splitDataset(
-    datasetOf(
-      x,
-      x.map((value) => (value === 7 ? "rare" : "normal")),
-    ),
+test("a split by time tests on the latest rows, wherever they stand", () => {
+  const when = [5, 1, 4, 2, 3].map((day) => `2024-03-0${day}T10:00:00Z`);
+  const data = createDataset(
+    tableFromColumns({ x: [5, 1, 4, 2, 3], when, label: [0, 1, 0, 1, 0] }),
   );
-  expect(countOf(train, 1)).toBe(1);
-  expect(test.rowCount).toBe(100);
+  expect(findTimeColumn(data.table)).toBe("when");
+  expect(findTimeColumn(traffic.table)).toBeUndefined();
+  expect(keysOf(splitDataset(data, { orderBy: "when", testShare: 0.4 }).test)).toEqual([
+    "[5]",
+    "[4]",
+  ]);
+  expect(() => splitDataset(traffic, { orderBy: "label" })).toThrow(/row 1 of "label"/);
+  expect(() => splitDataset(data, { orderBy: "when", order: "stratified" })).toThrow(/"orderBy"/);
+});
+
+test("hosts that attack are on both sides, though each begins with normal rows", () => {
+  const x = Array.from({ length: 400 }, (_, row) => row);
+  const data = datasetOf(
+    x,
+    x.map((row) => +(row >= 200 && row % 40 < 5)),
+  );
+  const groupBy = (record) => record.x % 40;
+  const hostsOf = (side) => new Set(keysOf(side).map((key) => JSON.parse(key)[0] % 40));
+  for (const seed of [1, 2, 3, 4, 5]) {
+    const { train, test } = splitDataset(data, { groupBy, seed });
+    expect([hostsOf(train).size, hostsOf(test).size, countOf(test, 1)]).toEqual([32, 8, 5]);
+  }
+});
+
+test("captures of one class each still make folds", () => {
+  const data = datasetOf([1, 1, 2, 2, 3, 3], ["normal", "normal", "dos", "dos", "scan", "scan"]);
+  const folds = [...foldDataset(data, { folds: 3, groupBy: "x" })];
+  expect(folds.map(({ test }) => keysOf(test).join())).toEqual(["[1],[1]", "[2],[2]", "[3],[3]"]);
+  expect(() => foldDataset(data, { folds: 4, groupBy: "x" })).toThrow(/Too few groups/);
+});
+
+test("a class with one row trains, and a much repeated row starves no class", () => {
+  const x = [...Array(900).fill(0), ...Array.from({ length: 101 }, (_, row) => row + 1)];
+  const data = datasetOf(
+    x,
+    x.map((value) => (value === 7 ? "rare" : "normal")),
+  );
+  const { train, test } = splitDataset(data);
+  expect([countOf(train, 1), test.rowCount]).toEqual([1, 200]);
+  expect(new Set(keysOf(train)).size).toBeGreaterThan(70);
+  const groups = { groupOf: Int32Array.from(x), classes: data.classes };
+  expect(holdOutRows(groups, 0.2, createRandom(1)).validation).toHaveLength(31);
 });
 
 test("too few rows and unknown options are named", () => {

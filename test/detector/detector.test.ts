@@ -121,27 +121,50 @@ describe("loading", () => {
 });
 
 describe("false-positive budgets", () => {
-  test("the threshold is the lowest within the budget, whatever the ties", () => {
+  // The largest k with scipy.stats.binom.cdf(k, n, rate) <= 0.1, or 0.
+  test.each([
+    [100, 0.01, 0],
+    [388, 0.01, 1],
+    [1000, 0.01, 5],
+    [20_000, 0.001, 13],
+    [1_000_000, 0.05, 49_720],
+  ])("of %i scores at %f, %i pass the threshold", (rows, rate, alarms) => {
+    const scores = new Float64Array(rows).map((_, row) => -row);
+    expect(budgetThreshold(scores, rate) + alarms).toBe(0);
+  });
+
+  test("ties never exceed the budget", () => {
     const scores = fc.array(fc.integer({ min: 0, max: 9 }), { minLength: 10, maxLength: 80 });
     fc.assert(
       fc.property(scores, fc.integer({ min: 10, max: 90 }), (values, percent) => {
         const threshold = budgetThreshold(values, percent / 100);
-        const alarms = (limit) => 100 * values.filter((value) => value > limit).length;
-        expect(alarms(threshold)).toBeLessThanOrEqual(percent * values.length);
-        const spared = percent * values.length < 1000 ? 100 : 0;
-        expect(alarms(threshold - 0.5) + spared).toBeGreaterThan(percent * values.length);
+        const alarms = values.filter((value) => value > threshold).length;
+        expect(100 * alarms).toBeLessThanOrEqual(percent * values.length);
       }),
     );
   });
 
-  test("a budget set on few rows holds on new ones", () => {
+  test.each([1, 3])("a budget for %i detectors holds in 9 runs of 10", (count) => {
     const random = createRandom(1);
-    // A new uniform score passes a threshold t with chance 1 − t.
+    const names = ["a", "b", "c"].slice(0, count);
+    const members = names.map((name) => above(name, 0));
+    const uniform = () => new Float64Array(240).map(() => random.next());
     const rates = Array.from({ length: 500 }, () => {
-      const scores = Array.from({ length: 110 }, () => random.next());
-      return 1 - budgetThreshold(scores, 0.01);
+      const normals = tableFromColumns(Object.fromEntries(names.map((name) => [name, uniform()])));
+      // A new uniform score stays under a threshold t with chance t.
+      const joint = anyOfWithin(members, normals, 0.05);
+      return 1 - joint.members.reduce((quiet, { threshold }) => quiet * threshold, 1);
     });
-    expect(summarize(rates).mean).toBeLessThan(0.011);
+    expect(rates.filter((rate) => rate > 0.05).length).toBeLessThan(60);
+    expect(summarize(rates).mean).toBeGreaterThan(0.02);
+  });
+
+  test("a labelled table's attacks and unjudged rows are not taken for normal ones", () => {
+    const a = Array.from({ length: 120 }, (_, row) => row);
+    const label = a.map((row) => (row < 100 ? "benign" : row < 110 ? "unknown" : "dos"));
+    expect(
+      withFalsePositiveRate(above("a", 0), tableFromColumns({ a, label }), 0.01).threshold,
+    ).toBe(99);
   });
 
   test("too few normal rows is an error", () => {
@@ -151,7 +174,7 @@ describe("false-positive budgets", () => {
   test("members on different scales share one budget", () => {
     const a = Array.from({ length: 100 }, (_, row) => row);
     const normals = tableFromColumns({ a, b: a.map((row) => -1000 * row) });
-    const alarms = anyOfWithin([above("a", 0), above("b", 0)], normals, 0.05).predict(normals);
+    const alarms = anyOfWithin([above("a", 0), above("b", 0)], normals, 0.11).predict(normals);
     expect(a.filter((row) => alarms[row])).toEqual([0, 1, 98, 99]);
   });
 

@@ -24,7 +24,7 @@ const data = createDataset(tableFromColumns({ x: scores, label: names }));
 // From sklearn.metrics 1.7.2 with p = scores > 0: matthews_corrcoef(labels, p), f1_score,
 // precision_score, 1 - balanced_accuracy_score, roc_auc_score(labels, scores), average_precision_score.
 test("rates and areas agree with scikit-learn", () => {
-  expect(evaluateVerdicts(scores, data)).toEqual({
+  expect(evaluateVerdicts(scores, data)).toMatchObject({
     truePositives: 4,
     falsePositives: 2,
     trueNegatives: 5,
@@ -118,5 +118,39 @@ test("a summary of runs", () => {
     min: 1,
     median: 4,
     max: 7,
+  });
+});
+
+// From scipy.stats.binomtest(k, n).proportion_ci(method="wilson").
+test("intervals agree with SciPy", () => {
+  const { detectionRate, falsePositiveRate } = evaluateVerdicts(scores, data).intervals;
+  const expected = [0.37553463, 0.96377589, 0.08221892, 0.64106555];
+  expect([...detectionRate, ...falsePositiveRate]).toEqual(
+    expected.map((end) => expect.closeTo(end, 7)),
+  );
+});
+
+test("a rate over no rows is NaN", () => {
+  const normal = createDataset(tableFromColumns({ x: [1, 2], label: ["normal", "normal"] }));
+  expect(evaluateVerdicts([0, 0], normal)).toMatchObject({
+    accuracy: 1,
+    falsePositiveRate: 0,
+    detectionRate: NaN,
+    precision: NaN,
+    balancedErrorRate: NaN,
+    mcc: NaN,
+    intervals: { detectionRate: [0, 1] },
+  });
+});
+
+test("unseen rows are those that repeat no training row, however each file coded them", () => {
+  const train = createDataset(tableFromColumns({ x: [1, 2], kind: ["a", "b"], label: [0, 1] }));
+  const columns = { x: [2, 2, 1, 3], kind: ["b", "a", "a", "b"], label: [1, 1, 0, 0] };
+  const result = evaluateVerdicts([1, 0, 0, 0], createDataset(tableFromColumns(columns)), {
+    train,
+  });
+  expect(result).toMatchObject({
+    accuracy: 0.75,
+    unseenRows: { rows: 2, accuracy: 0.5, detectionRate: 0 },
   });
 });

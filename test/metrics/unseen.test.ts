@@ -23,7 +23,7 @@ function trainCutoff({ table: rows, labels }: Dataset) {
 
 describe("evaluateUnseenClasses", () => {
   it("scores all of each class with a detector that was trained without it", () => {
-    expect(evaluateUnseenClasses(data, trainCutoff)).toEqual({
+    expect(evaluateUnseenClasses(data, trainCutoff)).toMatchObject({
       meanDetectionRate: 0.5,
       meanFalsePositiveRate: 0,
       byClass: [

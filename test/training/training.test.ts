@@ -13,13 +13,17 @@ import {
   getColumn,
   identified,
   islandTraining,
+  loadCheckpoint,
+  logisticTraining,
   numericFeature,
   runTraining,
   runTrainingAsync,
+  saveCheckpoint,
   squaredRatesCost,
   subsetDataset,
   tableFromColumns,
   toJson,
+  trainLogistic,
 } from "evo-ids";
 import { describe, expect, test } from "vitest";
 import { migrate } from "../../src/evolution/islands.js";
@@ -101,7 +105,7 @@ test("a budget holds on new traffic", () => {
   );
   const detector = runTraining(limitTraining(train, { generations: 0, falsePositiveRate: 0.02 }));
   expect(evaluate(detector, fresh).falsePositiveRate).toBeCloseTo(0.02, 2);
-  expect(() => limitTraining(data, { falsePositiveRate: 0.001 })).toThrow(/needs 1000 normal rows/);
+  expect(() => limitTraining(data, { falsePositiveRate: 0.001 })).toThrow(/needs 2000 normal rows/);
 });
 
 test("a budget allows for every normal row that is common", () => {
@@ -114,6 +118,67 @@ test("a budget allows for every normal row that is common", () => {
     const training = limitTraining(repeats, { generations: 0, falsePositiveRate: 0.01, seed });
     expect(evaluate(runTraining(training), repeats).accuracy).toBe(1);
   }
+});
+
+describe("version 1 checkpoints", () => {
+  const counting = (settings, formerDefaults = {}) =>
+    defineTraining({
+      method: "counting",
+      dataset: data,
+      settings,
+      formerDefaults,
+      search: (fit) => ({
+        ...limitTraining(data),
+        migrate: (state) => ({ ...state, fitRows: fit.rowCount }),
+      }),
+    });
+  const stored = (training) => ({ ...saveCheckpoint(training, training.start()), version: 1 });
+
+  test("outlive a new option and a changed default, but no other change", () => {
+    const checkpoint = stored(counting({ depth: 4 }));
+    const migrated = loadCheckpoint(counting({ depth: 6, width: 2 }, { depth: 4 }), checkpoint);
+    expect(migrated).toHaveProperty("fitRows", 1000);
+    expect(() => loadCheckpoint(counting({ depth: 6 }), checkpoint)).toThrow(/depth was 4/);
+    const budgeted = counting({ depth: 4, falsePositiveRate: 0.1 });
+    expect(() => loadCheckpoint(budgeted, checkpoint)).toThrow(/falsePositiveRate/);
+  });
+
+  test("are migrated inside combinations and islands", () => {
+    const joint = anyOfTraining(counting({}));
+    expect(loadCheckpoint(joint, stored(joint))).toHaveProperty("members.0.fitRows", 1000);
+    const islands = islandTraining(counting({}), { islands: 2 });
+    expect(loadCheckpoint(islands, stored(islands))).toHaveProperty("islands.1.fitRows", 1000);
+  });
+
+  test("keep their held-out rows through later checkpoints", () => {
+    const training = logisticTraining(data, { epochs: 3, falsePositiveRate: 0.05 });
+    const resume = stored(training);
+    const later = saveCheckpoint(training, training.step(loadCheckpoint(training, resume)));
+    expect(modelOf(training, { resume: later })).toEqual(modelOf(training, { resume }));
+    expect(modelOf(training, { resume })).not.toEqual(modelOf(training));
+  });
+});
+
+test("runTraining takes a trainer's own options again, and refuses any that it would ignore", () => {
+  const options = { seed: 3, epochs: 2, falsePositiveRate: 0.1, onProgress() {} };
+  const training = logisticTraining(data, options);
+  expect(modelOf(training, { ...options })).toEqual(trainLogistic(data, options).toJSON());
+  expect(() => modelOf(training, { ...options, seed: 4 })).toThrow(/cannot change "seed"/);
+  expect(() => modelOf(training, { ...options, stopp: [] })).toThrow(/no option "stopp"/);
+  expect(() => modelOf(training)).toThrow(/"onProgress" was given where the training was made/);
+  expect(() => modelOf(anyOfTraining(training, training), options)).toThrow(/anyOfWithin/);
+});
+
+test("a finished detector that alarms on no attack is an error, but one cut short is not", () => {
+  const label = Array.from({ length: 400 }, (_, row) => +(row % 5 === 0));
+  const alike = createDataset(tableFromColumns({ bytes: label.map((_, row) => row % 2), label }));
+  expect(() => trainLogistic(alike)).toThrow(
+    /none of its 80 training attacks: it found no pattern/,
+  );
+  expect(() => trainLogistic(alike, { falsePositiveRate: 0.01 })).toThrow(
+    /a budget of 0.01 allows 0/,
+  );
+  expect(trainLogistic(alike, { stop: afterGenerations(0) }).kind).toBe("logistic");
 });
 
 test("one class, and a table in place of a dataset, are errors", () => {
