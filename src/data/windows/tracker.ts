@@ -1,7 +1,13 @@
 import { mixWord } from "../../internal/digest.js";
 import { InputError, showValue } from "../../internal/errors.js";
 import { sumOf } from "../../internal/vectors.js";
-import { type Cell, cellToNumber, type DataRecord, readField } from "../table/cells.js";
+import {
+  type Cell,
+  cellToCategory,
+  cellToNumber,
+  type DataRecord,
+  readField,
+} from "../table/cells.js";
 import { cellToSeconds } from "../table/times.js";
 import {
   type FlowWindow,
@@ -46,16 +52,20 @@ export function flowTime(cell: Cell, name: string): number {
 }
 
 /** A hash of 50 bits, so that sums of four are exact. `seed` keeps sources, destinations and ports apart. */
-function hashOf(cell: Cell, seed: number): number {
-  const value = cellToNumber(cell) ?? String(cell);
-  const text = typeof value === "string" || value !== (value | 0) ? String(value) : "";
-  let low = mixWord(seed, text === "" ? Number(value) : 0x243f6a88);
+function hashOf(value: string | number, seed: number): number {
+  const isWhole = typeof value === "number" && value === (value | 0);
+  const text = isWhole ? "" : String(value);
+  let low = mixWord(seed, isWhole ? value : 0x243f6a88);
   let high = mixWord(low, 0x13198a2e);
   for (let at = 0; at < text.length; at++) {
     low = mixWord(low, text.charCodeAt(at));
     high = mixWord(high + low, at);
   }
   return (high >>> 14) * 2 ** 32 + (mixWord(low, high) >>> 0);
+}
+
+function portOf(cell: Cell): string | number {
+  return cellToNumber(cell) ?? String(cell);
 }
 
 function bytesOf(record: DataRecord, name: string): number {
@@ -124,9 +134,12 @@ export function createWindowTracker(definition: WindowDefinition): WindowTracker
 
   function add(record: DataRecord): Float64Array {
     // Every field is read first, so that a bad record changes nothing.
-    flow.source = hashOf(readField(record, fields.source), 1);
-    flow.destination = hashOf(readField(record, fields.destination), 0x4000_0000);
-    if (port !== undefined) flow.port = hashOf(readField(record, port), 0x2000_0000);
+    flow.source = hashOf(cellToCategory(readField(record, fields.source)) ?? "", 1);
+    flow.destination = hashOf(
+      cellToCategory(readField(record, fields.destination)) ?? "",
+      0x4000_0000,
+    );
+    if (port !== undefined) flow.port = hashOf(portOf(readField(record, port)), 0x2000_0000);
     if (state !== undefined) flow.failed = Number(hasFailed(record, readField(record, state)));
     if (sent !== undefined) flow.sent = bytesOf(record, sent);
     if (received !== undefined) flow.received = bytesOf(record, received);

@@ -51,7 +51,8 @@ class Runs {
   insert(node: number, value: number, time: number, values: Float64Array): void {
     const { byValue, flows, starts } = this;
     byValue.insert(node, value, time, NO_VALUES);
-    const [previous, next] = [byValue.previous(node), byValue.next(node)];
+    const previous = byValue.previous(node);
+    const next = byValue.next(node);
     values[starts] = this.isBreak(previous, node);
     values[starts + 1] = this.isBreak(node, next);
     flows.set(previous, starts + 1, values[starts]);
@@ -60,7 +61,8 @@ class Runs {
 
   remove(node: number): void {
     const { byValue, flows, starts } = this;
-    const [previous, next] = [byValue.previous(node), byValue.next(node)];
+    const previous = byValue.previous(node);
+    const next = byValue.next(node);
     byValue.remove(node);
     flows.set(previous, starts + 1, this.isBreak(previous, next));
     flows.set(next, starts, this.isBreak(previous, next));
@@ -205,7 +207,8 @@ export class SlidingWindow {
 
   private remove(node: number): void {
     const { flows } = this;
-    const [previous, next] = [flows.previous(node), flows.next(node)];
+    const previous = flows.previous(node);
+    const next = flows.next(node);
     flows.remove(node);
     this.hosts?.remove(node);
     this.ports?.remove(node);
