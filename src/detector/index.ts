@@ -22,4 +22,10 @@ export { findIncidents, withIncidentsPerDay } from "./incidents/find.js";
 export type { Incident, IncidentOptions } from "./incidents/grouping.js";
 export { createLoader, type ModelKind } from "./loader.js";
 export { createMonitor, type Monitor, type MonitorOptions } from "./monitor.js";
-export { type WindowedDetector, windowedKind, windowsOf, withWindows } from "./windowed.js";
+export {
+  type WindowedDetector,
+  windowedKind,
+  windowsOf,
+  withWindowFeatures,
+  withWindows,
+} from "./windowed.js";

@@ -1,7 +1,7 @@
 // A detector never remembers a record. One that needs windows only carries their definition, and
 // refuses rows that lack their features: worked out over part of a log, those would differ from training.
 import type { DataRecord } from "../data/table/cells.js";
-import type { Table } from "../data/table/table.js";
+import { checkTable, type Table } from "../data/table/table.js";
 import {
   definitionForLog,
   isWindowFeature,
@@ -13,6 +13,7 @@ import {
   windowsForFeatures,
 } from "../data/windows/definition.js";
 import type { FlowFields } from "../data/windows/fields.js";
+import { addWindows } from "../data/windows/table.js";
 import { canonicalText } from "../internal/digest.js";
 import { InputError, showValue } from "../internal/errors.js";
 import { toJson } from "../internal/json.js";
@@ -140,6 +141,18 @@ export function windowsToCount(
   if (windows.length === 0) return undefined;
   const reading = storedWindows(detector) ?? definitionForLog(columnNames, given);
   return { ...reading, fields: { ...reading.fields, ...given }, windows };
+}
+
+/** A whole log, with the window features that a detector reads and the log lacks. */
+export function withWindowFeatures(
+  detector: Detector,
+  log: Table,
+  given?: Partial<FlowFields>,
+): Table {
+  checkTable(log);
+  const lacking = detector.features.filter((name) => !log.columnNames.includes(name));
+  const windows = windowsToCount(detector, lacking, log.columnNames, given);
+  return windows ? addWindows(log, windows) : log;
 }
 
 /** Loads what {@link withWindows} saved. The loader needs the inner detector's kind too. */

@@ -2,6 +2,7 @@
 import { type Dataset, rowsWhere } from "../data/dataset/dataset.js";
 import type { Table } from "../data/table/table.js";
 import type { Detector } from "../detector/detector.js";
+import { withWindowFeatures } from "../detector/windowed.js";
 import { requireRuleSet } from "./detector.js";
 import type { Formula } from "./formula.js";
 import { countText, formulaText, partText, ruleHead, settingLines } from "./print.js";
@@ -69,7 +70,8 @@ function entryText(before?: Entry, after?: Entry): string {
   ].join("\n");
 }
 
-function movedVerdicts(before: Detector, after: Detector, table: Table): MovedVerdicts {
+function movedVerdicts(before: Detector, after: Detector, log: Table): MovedVerdicts {
+  const table = withWindowFeatures(after, withWindowFeatures(before, log));
   const [then, now] = [before.predict(table), after.predict(table)];
   const [oldClasses, newClasses] = [before.classify(table), after.classify(table)];
   const where = (keep: (row: number) => boolean) => rowsWhere(table.rowCount, keep);

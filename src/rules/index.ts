@@ -1,3 +1,4 @@
+export { type AuditOptions, auditDetector, type Finding } from "./audit.js";
 export {
   exceptionsKind,
   parseRules,

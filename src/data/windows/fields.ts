@@ -33,10 +33,10 @@ const usualNames: Record<keyof FlowFields, string> = {
 };
 
 /** The fields of a log with these columns: those `given`, and the others by their usual names. */
-export function findFlowFields(
+export function knownFlowFields(
   columnNames: readonly string[],
   given: Partial<FlowFields> = {},
-): FlowFields {
+): Partial<FlowFields> {
   const columns = new Map(columnNames.map((name) => [nameKey(name), name]));
   const fields: Record<string, string> = {};
   for (const [part, names] of Object.entries(usualNames)) {
@@ -44,9 +44,18 @@ export function findFlowFields(
     const name = given[part as keyof FlowFields] ?? usual.find(Boolean);
     if (name !== undefined) fields[part] = name;
   }
+  return fields;
+}
+
+/** Like {@link knownFlowFields}, for work that needs a flow's time and both its hosts. */
+export function findFlowFields(
+  columnNames: readonly string[],
+  given?: Partial<FlowFields>,
+): FlowFields {
+  const fields = knownFlowFields(columnNames, given);
   const { time, source, destination } = fields;
   if (time && source && destination) return { ...fields, time, source, destination };
-  const lacking = ["time", "source", "destination"].filter((part) => !fields[part]);
+  const lacking = (["time", "source", "destination"] as const).filter((part) => !fields[part]);
   throw new InputError(
     `Cannot tell which field is a flow's ${lacking.join(" or ")}: name it under "fields". The log has ${showValues(columnNames)}`,
   );
