@@ -112,7 +112,7 @@ describe("loading", () => {
   test.each([
     [null, /not an evo-ids model/],
     [JSON.stringify(model), /JSON.parse/],
-    [{ ...model, version: 3 }, /version 2, newer/],
+    [{ ...model, version: 3 }, /version 3, newer/],
     [{ ...model, threshold: null }, /damaged: threshold/],
     [{ ...model, kind: "other" }, /kind "other"/],
   ])("%j is refused", (json, message) => {
