@@ -34,6 +34,11 @@ const LARGEST_SHARE = 0.5;
 /** With this many held-out rows to each 1 / rate, about 60% of the budget can be spent. */
 const AMPLE = 10;
 
+/** How many normal rows a dataset needs for an ample sample to be held out. */
+export function ampleNormalRows(rate: number): number {
+  return (AMPLE * normalRowsNeeded(rate)) / LARGEST_SHARE;
+}
+
 function shareFor(wanted: number, normals: Int32Array): number {
   return Math.min(Math.max(wanted / normals.length, USUAL_SHARE), LARGEST_SHARE);
 }

@@ -1,17 +1,11 @@
-import {
-  checkDataset,
-  type Dataset,
-  rowsWhere,
-  withFeaturesOnly,
-} from "../../data/dataset/dataset.js";
-import { selectRows } from "../../data/table/table.js";
+import { checkDataset, type Dataset } from "../../data/dataset/dataset.js";
 import { createRandom, type Random } from "../../evolution/random/random.js";
 import type { Search, SearchState } from "../../evolution/types.js";
 import { InputError } from "../../internal/errors.js";
-import { spacedIndices } from "../../internal/vectors.js";
 import { withThreshold } from "../assemble.js";
 import { budgetThreshold } from "../budget.js";
 import type { Detector } from "../detector.js";
+import { findFault } from "./faults.js";
 import { digestDataset, digestOptions, type Fingerprint } from "./fingerprint.js";
 import { type Budget, holdOutNormals, plainSample, version1Sample } from "./hold-out.js";
 import { givenOptions, type TrainerSettings } from "./options.js";
@@ -61,25 +55,6 @@ function checkClasses(method: string, { labels }: Dataset, unsupervised: boolean
   throw new InputError(
     `The ${method} trainer needs ${unsupervised ? "normal rows" : "both classes"}, but none of the ${labels.length} rows is labelled ${lacking}${hint}`,
   );
-}
-
-/** Why a detector alarms on none of a dataset's attacks, or `undefined` if it alarms on any. */
-function findNoAlarms(detector: Detector, dataset: Dataset, budget?: Budget): string | undefined {
-  const attacks = rowsWhere(dataset.rowCount, (row) => dataset.labels[row] === 1);
-  const narrow = withFeaturesOnly(dataset).table;
-  const sample = spacedIndices(attacks.length, Math.min(attacks.length, 256)).map(
-    (at) => attacks[at],
-  );
-  if (detector.predict(selectRows(narrow, sample)).includes(1)) return undefined;
-  const best = detector.score(selectRows(narrow, attacks)).reduce((a, b) => Math.max(a, b));
-  if (best > 0) return undefined;
-  const start = `The ${detector.kind} detector alarms on none of its ${attacks.length} training attacks`;
-  if (!budget) {
-    return `${start}: it found no pattern in which attacks outweigh normal rows. Add features that tell them apart, train for longer, or set a "falsePositiveRate" to alarm on the likeliest rows`;
-  }
-  const { heldOut, rate } = budget;
-  const asHigh = detector.score(heldOut.table).filter((score) => score >= best).length;
-  return `${start}: ${asHigh} of ${heldOut.rowCount} held-out normal rows score as high as any attack, and a budget of ${rate} allows ${budget.allowedAlarms}. Raise "falsePositiveRate", or add features that tell them apart`;
 }
 
 /** A state that comes from a version 1 checkpoint with a budget, and so keeps that one's held-out rows. */
@@ -137,7 +112,7 @@ export function defineTraining<State extends SearchState, Result extends Detecto
       return withThreshold(detector, budgetThreshold(scores, budget.rate));
     },
     findFault: (detector) =>
-      unsupervised ? undefined : findNoAlarms(detector, dataset, usual.budget),
+      unsupervised ? undefined : findFault(detector, dataset, usual.budget),
     fingerprint() {
       const fixed = Object.entries(settings).filter(([name]) => !extendable.includes(name));
       fingerprint ??= {
