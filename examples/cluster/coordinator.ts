@@ -23,15 +23,22 @@ async function coordinate({ train, redis: url, name, out, ...settings }: Options
   const redis = await connect(url);
   const queue = queueName(plan);
   const epochs = await openEpochs(queue, redis);
-  await redis.set(planKey(name), JSON.stringify(plan));
 
   const checkpointKey = `${name}:${queue}:checkpoint`;
   const saved = await redis.get(checkpointKey);
   let state = saved ? loadCheckpoint(training, JSON.parse(saved)) : training.start();
   console.log(`${saved ? "Resuming" : "Starting"} at generation ${state.generation}`);
+  const publish = () =>
+    redis.mset({
+      [planKey(name)]: JSON.stringify(plan),
+      [checkpointKey]: JSON.stringify(saveCheckpoint(training, state)),
+    });
+  await publish();
+  // A Redis that has restarted may have lost both.
+  redis.on("ready", () => publish().catch(fail));
   while (!hasEnded(training, state)) {
     state = training.join(await epochs.evolve(state.islands));
-    await redis.set(checkpointKey, JSON.stringify(saveCheckpoint(training, state)));
+    await publish();
     await epochs.forget();
     console.log(`generation ${state.generation}: fitness ${state.bestFitness.toPrecision(4)}`);
   }

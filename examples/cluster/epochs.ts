@@ -9,6 +9,9 @@ export type Island = PopulationState<CgpGenotype>;
 // A job is pure, so running it again after a worker dies is always safe.
 const MOST_RERUNS = 100;
 
+/** How often the coordinator makes sure that Redis still has a job, in milliseconds. */
+const RECHECK = 2000;
+
 /** The coordinator's end of a queue. */
 export async function openEpochs(name: string, connection: Redis) {
   const queue = new Queue<Json, Json>(name, { connection });
@@ -16,18 +19,29 @@ export async function openEpochs(name: string, connection: Redis) {
   await Promise.all([events.waitUntilReady(), queue.retryJobs()]);
   queue.setMaxListeners(0);
   events.setMaxListeners(0);
+  // The connection reports an outage itself.
+  queue.on("error", () => {});
+  events.on("error", () => {});
+
+  // Redis may restart without its latest jobs, so a job is added again until it ends. With a fixed
+  // id, adding one that is still there does nothing, also after the coordinator has restarted.
+  async function runJob(island: Island, index: number): Promise<Json> {
+    const data = toJson(island);
+    const jobId = `island-${index}-from-${island.generation}`;
+    for (;;) {
+      const job = await queue.add(`island ${index}`, data, { jobId });
+      try {
+        return await job.waitUntilFinished(events, RECHECK);
+      } catch (error) {
+        if (await job.isFailed()) throw error;
+      }
+    }
+  }
+
   return {
     /** Has the workers evolve every island, and returns them in order. */
     async evolve(islands: readonly Island[]): Promise<Island[]> {
-      // With fixed ids, a restarted coordinator finds its jobs again and adds none twice.
-      const jobs = await queue.addBulk(
-        islands.map((island, index) => ({
-          name: `island ${index}`,
-          data: toJson(island),
-          opts: { jobId: `island-${index}-from-${island.generation}` },
-        })),
-      );
-      const results = await Promise.all(jobs.map((job) => job.waitUntilFinished(events)));
+      const results = await Promise.all(islands.map(runJob));
       return results.map((result) => fromJson(result) as Island);
     },
     /** Drops finished jobs. Call it once their results are in a checkpoint. */
