@@ -1,16 +1,27 @@
-// Reading text: whole beside papaparse, in chunks at ten times KDD's size, and as a stream.
+// Reading text: whole beside pandas, in chunks at ten times KDD's size, and as a stream.
+import { readFileSync } from "node:fs";
 import {
   createDataset,
+  createRandom,
   createRecordReader,
   createTableReader,
   parseTable,
   trainScorecard,
 } from "evo-ids";
-import Papa from "papaparse";
 import { readData, taskFiles } from "../support/tasks.js";
-import { medianSeconds, printTable, runSections, timed } from "./harness.js";
+import {
+  cpuSeconds,
+  medianSeconds,
+  printTable,
+  runPeer,
+  runSections,
+  scratchFile,
+  seeds,
+  timed,
+} from "./harness.js";
 
 const CHUNK = 1 << 16;
+const REPEATS = 3;
 const STREAM_COPIES = 650;
 
 /** Copy n of the text has n before each duration, so that the copies' rows do not merge in training. */
@@ -45,22 +56,38 @@ function large() {
   printTable("KDD in chunks, to a scorecard (target: linear time, at most 4 GB)", rows);
 }
 
+function generated(rows: number, columns: number, cell: (column: number) => string | number) {
+  const line = (make: typeof cell) => Array.from({ length: columns }, (_, at) => make(at)).join();
+  return [line((at) => `c${at}`), ...Array.from({ length: rows }, () => line(cell))].join("\n");
+}
+
 function whole() {
-  const rows = (["kdd", "unsw"] as const).map((task) => {
-    const text = readData(taskFiles[task][0]);
-    const ours = medianSeconds(3, () => parseTable(text));
-    const split = medianSeconds(3, () => Papa.parse(text, { delimiter: "," }));
-    const dropped = medianSeconds(3, () => Papa.parse(text, { delimiter: ",", step() {} }));
+  const random = createRandom(1);
+  const draw = () => (random.int(2 ** 30) + random.int(2 ** 23) / 2 ** 23) / 2 ** 30;
+  const files = {
+    kdd: () => readData(taskFiles.kdd[0]),
+    unsw: () => readData(taskFiles.unsw[0]),
+    "5 columns": () =>
+      generated(500_000, 5, (at) => (at ? random.int(10 ** at) : `p${random.int(3)}`)),
+    "500 columns": () =>
+      generated(10_000, 500, (at) => (random.int(2) ? 0 : (100 * draw()).toFixed(at % 3))),
+    "17 digits": () => generated(50_000, 20, () => 100 * draw()),
+    categories: () =>
+      generated(100_000, 20, (at) => (at ? `value-${random.int(at * at)}` : random.int(9))),
+  };
+  const rows = Object.entries(files).map(([file, make]) => {
+    const path = scratchFile("table.csv", make());
+    const text = readFileSync(path, "utf8");
+    const ours = Math.min(...seeds(REPEATS).map(() => cpuSeconds(() => parseTable(text))));
+    const pandas = runPeer("read_csv.py", path, REPEATS).seconds;
     return {
-      task,
+      file,
       "parseTable (s)": ours.toFixed(2),
-      "papaparse (s)": split.toFixed(2),
-      ratio: (ours / split).toFixed(2),
-      "papaparse, keeping no row (s)": dropped.toFixed(2),
-      "ratio to that": (ours / dropped).toFixed(2),
+      "pandas (s)": pandas.toFixed(2),
+      "time against pandas": (ours / pandas).toFixed(2),
     };
   });
-  printTable("Text to table (target: at most 2.5 times papaparse's bare split of kdd)", rows);
+  printTable("CSV to a table, in CPU time (target: level with pandas' read_csv)", rows);
 }
 
 function stream() {

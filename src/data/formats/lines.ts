@@ -3,6 +3,7 @@ import { limits } from "../../internal/limits.js";
 
 /** A large chunk is cut into pieces, so that replacing its line ends does not copy it whole. */
 const PIECE = 1 << 20;
+const CR = 13;
 const BYTE_ORDER_MARK = 0xfeff;
 
 /** Whether a line has any of these characters. Searching for each beats one regular expression. */
@@ -35,11 +36,12 @@ export class LineSplitter {
   }
 
   private split(piece: string): void {
-    const text = piece.includes("\r") ? piece.replace(/\r\n?/g, "\n") : piece;
+    const hasBareCr = piece.includes("\r") && /\r(?!\n)/.test(piece);
+    const text = hasBareCr ? piece.replace(/\r\n?/g, "\n") : piece;
     let start = this.endedInCr && piece[0] === "\n" ? 1 : 0;
     this.endedInCr = piece.endsWith("\r");
     for (let end = text.indexOf("\n", start); end >= 0; end = text.indexOf("\n", start)) {
-      this.emit(text.slice(start, end));
+      this.emit(text.slice(start, end > start && text.charCodeAt(end - 1) === CR ? end - 1 : end));
       start = end + 1;
     }
     if (this.rest.length <= limits.lineLength + 1) this.rest += text.slice(start);

@@ -44,8 +44,8 @@ export interface RowSink {
   badLine?(problem: BadLine): void;
 }
 
-/** How much delimited text is held back to find its shape. */
-const SAMPLE = { tableLines: 1000, streamLines: 20, characters: 1 << 22 };
+/** How much delimited text is held back to find its shape, in lines and in characters. */
+const SAMPLE = { tableLines: 1000, streamLines: 20, enough: 1 << 18, most: 1 << 22 };
 
 /** A format may show itself this late, since a stream can start in the middle of a line. */
 const TELLING_LINES = 5;
@@ -141,7 +141,7 @@ export class RowReader {
     const format = options.format ?? this.shown ?? "delimited";
     const isFull =
       sampled.lines >= (sink.isStream ? SAMPLE.streamLines : SAMPLE.tableLines) ||
-      sampled.characters > SAMPLE.characters;
+      sampled.characters > (sampled.lines > SAMPLE.streamLines ? SAMPLE.enough : SAMPLE.most);
     const isEnough =
       format === "delimited"
         ? sink.isStream && counts && sampled.lines === 2 && startsPlainly(sample, options)

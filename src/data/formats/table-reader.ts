@@ -26,7 +26,7 @@ export interface TableReader {
   readonly counts: ReadCounts;
 }
 
-/** A text of fewer rows does not repay the cache of `PlainRows`. */
+/** `PlainRows` is quick once the columns' kinds are known, which takes this many rows. */
 const SHORT_TEXT = 1000;
 
 /** Adds the column `label` to EVE's flows: the signature of a flow's alert, or `normal`. */

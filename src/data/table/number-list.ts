@@ -1,6 +1,6 @@
 type Block = Int16Array | Float64Array;
 
-const LARGEST_BLOCK = 4096;
+const LARGEST_BLOCK = 1024;
 
 /** A copy that takes a quarter of the room if it can: flags, counts and codes are mostly small. */
 function packed(values: Float64Array): Block {
@@ -36,7 +36,7 @@ export class NumberList {
 
   private archive(): void {
     this.blocks.push(packed(this.latest));
-    if (this.filled < LARGEST_BLOCK) this.latest = new Float64Array(2 * this.filled);
+    if (this.filled < LARGEST_BLOCK) this.latest = new Float64Array(8 * this.filled);
     this.filled = 0;
   }
 }

@@ -1,4 +1,16 @@
 # micromamba create -p "$IDS_PEERS" -f test/bench/peers/environment.yml
 channels: [conda-forge]
 dependencies:
-  [python, numpy, scikit-learn, lightgbm, deap, pymoo, scikit-fuzzy, networkx, r-base, r-e1071]
+  [
+    python,
+    numpy,
+    pandas,
+    scikit-learn,
+    lightgbm,
+    deap,
+    pymoo,
+    scikit-fuzzy,
+    networkx,
+    r-base,
+    r-e1071,
+  ]
