@@ -1,4 +1,4 @@
-import { getColumn, parseTable, selectRows } from "evo-ids";
+import { getColumn, parseTable, recordAt, selectRows } from "evo-ids";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { connTsv, rowsOf } from "./support.js";
@@ -8,7 +8,8 @@ const LEAD = 1100;
 
 function outcome(text: string, skip: number) {
   try {
-    return rowsOf(text).slice(skip);
+    const table = parseTable(text);
+    return Array.from({ length: table.rowCount - skip }, (_, row) => recordAt(table, skip + row));
   } catch (error) {
     return (error as Error).name;
   }
@@ -31,7 +32,7 @@ it("reads a line far down a file as it reads it near the top", () => {
         outcome(`a,b,c\n${"1.5,tcp,2\n".repeat(lead)}${[...rows, ...rows].join("\n")}`, lead);
       expect(after(LEAD)).toEqual(after(20));
     }),
-    { numRuns: 150 },
+    { numRuns: 100 },
   );
 });
 

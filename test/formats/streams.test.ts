@@ -62,6 +62,7 @@ describe("a stream", () => {
 
   it("reads joined files into a table by their names too", () => {
     expect(rowsOf("a,b\nx,y\nx,z\nb,a\ny,x").at(-1)).toEqual({ a: "x", b: "y" });
+    expect(rowsOf("Unnamed: 0,% lost\n1,2\n% lost,Unnamed: 0\n4,3")[1]["% lost"]).toBe(4);
     expect(() => parseTable(`${logs.CSV}rate,pkts\n0.5,3`)).toThrow(/lacks "bytes"/);
   });
 

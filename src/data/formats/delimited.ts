@@ -18,11 +18,19 @@ import {
   uniqueNames,
 } from "./parser.js";
 import { delimiters, RowSplitter, splitSample } from "./row-splitter.js";
-import { couldBeHeader, isNumber, type Shape, sniffShape } from "./sniff.js";
+import { couldBeHeader, holdsNumbers, isNumber, type Shape, sniffShape } from "./sniff.js";
 import { foreignSpelling, hexadecimal, readTyped, readUntyped } from "./values.js";
 
 /** In these columns, Argus writes ICMP's type and code in hexadecimal. */
 const portKey = /^(l4)?(src|source|dst|dest|destination|s|d|ds)?port$/;
+
+/** Whether a line is a spreadsheet's sums: `Total`, and then numbers and at least one empty cell. */
+function isTotalRow(line: string): boolean {
+  return (
+    /^"?(grand )?(totals?|sum):?"?(?=[,;\t|])[^a-z]*$/i.test(line) &&
+    /[,;\t|]([,;\t|]|$)/.test(line)
+  );
+}
 
 /** A row's width without the empty values at its end. */
 function usedWidth(row: readonly string[]): number {
@@ -67,6 +75,8 @@ class Section implements PlainSyntax {
   readonly isPlain: boolean;
   /** The names of the columns that are known to hold numbers. */
   readonly numeric: ReadonlySet<string>;
+  /** The header's names, as far as no row would have them for values. */
+  readonly names: ReadonlySet<string>;
   private readonly hasJoinedLabels: boolean;
   private readonly numbers: NumberSpelling;
   private readonly mayBeNumber: boolean[];
@@ -87,8 +97,9 @@ class Section implements PlainSyntax {
     this.hasJoinedLabels = hasJoinedLabels(shape.names);
     this.isPlain = /^[\t,;| ]$/.test(delimiter) && !this.hasJoinedLabels && !header?.some(isNumber);
     const isNumeric = ({ name }: Field, column: number) =>
-      before?.numeric.has(name) || rows.slice(0, 50).some((row) => isNumber(row[column]));
+      before?.numeric.has(name) || holdsNumbers(rows, column);
     this.numeric = new Set(fields.filter(isNumeric).map(({ name }) => name));
+    this.names = new Set(header?.filter((name) => name !== "" && !isNumber(name)));
     this.mayBeNumber = fields.map(
       ({ name, type }) => type !== "text" && !options.categorical?.includes(name),
     );
@@ -154,7 +165,7 @@ export class DelimitedParser implements LineParser {
   fields: readonly Field[];
   skipped = 0;
   private readonly sections: Headers<Section>;
-  private readonly isOther?: (line: string) => boolean;
+  private readonly isOther: (line: string) => boolean;
   private titleRows: number;
   private headers = 0;
 
@@ -167,18 +178,19 @@ export class DelimitedParser implements LineParser {
     this.sections = new Headers(section, isStream);
     this.fields = section.fields;
     this.titleRows = section.shape.titleRows;
-    this.isOther = otherLinesOf(sample);
+    const isOfTool = otherLinesOf(sample);
+    this.isOther = (line) => isTotalRow(line) || isOfTool?.(line) === true;
   }
 
   plainSyntax(line: string): PlainSyntax | undefined {
     const section = this.sections.current;
     const isReady = section.isPlain && this.titleRows <= 0 && !section.splitter.isOpen;
-    return isReady && !this.isOther?.(line) ? section : undefined;
+    return isReady && !this.isOther(line) ? section : undefined;
   }
 
   parse(line: string): Cell[] | undefined {
     const { current } = this.sections;
-    if (this.isOther?.(line)) return this.skip();
+    if (this.isOther(line)) return this.skip();
     const texts = current.split(line);
     if (texts === undefined) return undefined;
     if (this.titleRows-- > 0) return this.skip();
@@ -190,7 +202,10 @@ export class DelimitedParser implements LineParser {
   }
 
   end(): void {
-    this.sections.current.splitter.end();
+    const { splitter, fields } = this.sections.current;
+    splitter.end();
+    if (this.isStream || fields === this.fields) return;
+    throw new InputError("the text ends in a damaged row, or in a new header without rows");
   }
 
   private skip(): undefined {
@@ -210,12 +225,12 @@ export class DelimitedParser implements LineParser {
     }
     if (options.header === false || (fields.length === 1 && !isStream)) return false;
     const hasOwnDelimiter = texts.length === 1 && !options.delimiter;
-    if (!hasOwnDelimiter && !couldBeHeader(texts)) return false;
+    if (!hasOwnDelimiter && !couldBeHeader(texts, current.names)) return false;
     const [delimiter = shape.delimiter] = hasOwnDelimiter
       ? delimiters.filter((one) => line.includes(one))
       : [];
     const names = hasOwnDelimiter ? splitSample([line], delimiter, false)[0] : texts;
-    if (!names || !couldBeHeader(names)) return false;
+    if (!names || !couldBeHeader(names, current.names)) return false;
 
     const known = new Set(fields.map(({ name }) => nameKey(name)));
     const shared = names.filter((name) => known.has(nameKey(name))).length;

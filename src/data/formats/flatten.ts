@@ -36,6 +36,7 @@ function checkDepth(depth: number): void {
 
 /** A value inside an array, or the array itself, as one text. Members are joined as in Zeek's TSV. */
 function spell(value: unknown, depth: number): string {
+  if (typeof value === "boolean") return value ? "true" : "false";
   checkDepth(depth);
   if (Array.isArray(value)) return value.map((member) => spell(member, depth + 1)).join(",");
   if (!isObject(value)) return String(value ?? "");

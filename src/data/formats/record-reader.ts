@@ -53,9 +53,11 @@ export function createRecordReader(options: RecordReaderOptions): RecordReader {
     row(cells, fields) {
       if (fields !== known) {
         known = fields;
-        blank = Object.fromEntries(
+        const nulls = Object.fromEntries(
           [...fields.map(({ name }) => name), ...optional].map((name) => [name, null]),
         );
+        // V8 keeps an object from JSON.parse compact, and one of many added keys as a hash table.
+        blank = JSON.parse(JSON.stringify(nulls));
       }
       const record = { ...blank };
       for (let column = 0; column < fields.length; column++) {

@@ -178,8 +178,8 @@ export class RowReader {
     let cells: Row | undefined;
     try {
       if (isTooLong) throw new InputError(`the line has more than ${limits.lineLength} characters`);
-      // A record that is kept must not keep its whole chunk alive.
-      cells = parser.parse(sink.isStream ? ownText(line) : line);
+      // A record that is kept must not keep its whole chunk alive. JSON.parse copies texts anyway.
+      cells = parser.parse(sink.isStream && parser.format !== "json" ? ownText(line) : line);
     } catch (error) {
       this.report(error);
     }

@@ -69,18 +69,26 @@ function kindOf(text = ""): "number" | "time" | "address" | "uid" | "gap" | "wor
   return /^[CF](?=.*\d[a-z]|.*[a-z][A-Z]{2})[\da-zA-Z]{14,18}$/.test(text) ? "uid" : "word";
 }
 
-/** Whether a row in the middle of a text is all distinct names, but for an index column's. */
-export function couldBeHeader(row: readonly string[]): boolean {
+/** Whether a column of a sample has more numbers than words. */
+export function holdsNumbers(rows: Shape["rows"], column: number): boolean {
+  const texts = rows.slice(0, ROWS_BELOW).map((row) => row[column]);
+  return texts.filter(isNumber).length > texts.filter((text) => kindOf(text) === "word").length;
+}
+
+/** Whether a row in the middle of a text is all names: `known` ones, or distinct words. */
+export function couldBeHeader(row: readonly string[], known?: ReadonlySet<string>): boolean {
   const isName = (text: string, at: number) =>
-    text === "" ? at === 0 : /^[\p{L}_@][^:"]*$/u.test(text) && kindOf(text) === "word";
-  return row.every(isName) && new Set(row).size === row.length;
+    text === ""
+      ? at === 0
+      : /^[\p{L}_@][^:"]*$/u.test(text) && !isMissing(text) && row.indexOf(text) === at;
+  return row.every((text, at) => known?.has(text) || isName(text, at));
 }
 
 /** Whether the first row names the columns, judged against the rows below it. */
 function isHeader(row: readonly string[], below: readonly string[][]): boolean {
   if (namesForRow(row)) return false;
   if (row.length > 2 && row.slice(0, 3).join() === "0,1,2") return true;
-  const kinds = row.map(kindOf);
+  const kinds = row.map((text) => kindOf(text));
   const standsOut = kinds.some((kind, column) => {
     if (kind === "gap" || kind === "number") return false;
     const others = below.map((other) => kindOf(other[column]));
@@ -89,9 +97,12 @@ function isHeader(row: readonly string[], below: readonly string[][]): boolean {
     return unlike.length > others.length / 2 && !(unlike[0] === "uid" && row[column].length > 14);
   });
   if (standsOut) return true;
-  const isValue = (text: string, column: number) =>
-    text === "-" || text === "(empty)" || !["word", "gap", "uid"].includes(kinds[column]);
-  if (row.some(isValue) || (kinds.includes("uid") && below.length > 0)) return false;
+  const isValue = (text: string, column: number) => {
+    const kind = kinds[column];
+    if (kind === "uid") return kindOf(below[0]?.[column]) === kind;
+    return kind === "gap" ? text === "-" || text === "(empty)" : kind !== "word";
+  };
+  if (row.some(isValue)) return false;
   // Among words alone, values come again further down, and names only in a repeated header.
   const rows = below.filter((other) => other.join() !== row.join());
   const repeated = row.filter((text, at) => text !== "" && rows.some((one) => one[at] === text));

@@ -21,12 +21,15 @@ function refuse({ name }: Field, value: Cell, expected: string): never {
 function readNumber(field: Field, value: Cell): number | null {
   const text = String(value);
   let number = parseNumber(text) ?? (hexadecimal.test(text) ? Number(text) : undefined);
+  if (field.type === "time") number ??= parseTime(text);
   if (field.type === "interval") number ??= parseDuration(text);
   if (number === undefined) refuse(field, value, field.type === "time" ? "a time" : "a number");
   return Number.isNaN(number) ? null : number;
 }
 
 function readBoolean(field: Field, value: Cell): string | null {
+  if (value === "true" || value === "T") return "true";
+  if (value === "false" || value === "F") return "false";
   const number = cellToNumber(value);
   if (number === 0 || number === 1) return number === 1 ? "true" : "false";
   return Number.isNaN(number) ? null : refuse(field, value, "a Boolean");
@@ -39,7 +42,7 @@ export function readTyped(field: Field, value: Cell): Cell {
   if (typeof value === "string") {
     if (value === "-" || value === "" || value === "(empty)") return null;
     if (type === "text") return value;
-    const time = type === "time" ? parseTime(value) : undefined;
+    const time = type === "time" && value.includes(":") ? parseTime(value) : undefined;
     if (time !== undefined) return time;
   }
   if (type === "text") return String(value);

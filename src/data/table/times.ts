@@ -4,19 +4,31 @@ import { type Cell, cellToNumber, parseNumber } from "./cells.js";
 const isoTime =
   /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])[T ]([01]\d|2[0-3]):[0-5]\d:[0-6]\d(\.\d+)?(Z|[+-]\d\d:?\d\d)?$/;
 
-/** Any date that starts with its year. With the year last, day and month cannot be told apart. */
-const yearFirst =
-  /^(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:(?:[T.-]| +)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:Z|UTC|GMT)? ?(?:([+-]\d\d):?(\d\d)?)?(?: UTC)?)?$/i;
+/** The dates that read one way only. In 02/03/2018, day and month cannot be told apart. */
+const dates = [
+  /^(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)/,
+  /^(?<day>\d\d?)\.(?<month>\d\d?)\.(?<year>\d{4})/,
+  /^(?:[a-z]{3},? )?(?<day>\d\d?)[-/ ](?<month>[a-z]{3})[a-z]*[-/ ](?<year>\d{4})/i,
+  /^(?:[a-z]{3},? )?(?<month>[a-z]{3})[a-z]* +(?<day>\d\d?),? (?<year>\d{4})/i,
+];
+const timeOfDay =
+  /^(?:(?:[T.:-]| +)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:Z|UTC|GMT)? ?(?:([+-]\d\d):?(\d\d)?)?)?$/i;
+const months = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
-/** Respells Argus's `2011/08/10 09:46:59`, a spreadsheet's `2024-3-1 9:05` and the like. */
+/** Respells Argus's `2011/08/10 09:46:59`, tshark's `Aug 10, 2011 09:46:59 UTC` and the like. */
 function toIso(text: string): string {
-  const parts = yearFirst.exec(text.trim());
-  if (!parts) return "";
-  const [month, day, hour, minute, second] = parts
-    .slice(3, 8)
-    .map((part = "0") => part.padStart(2, "0"));
-  const [fraction = "0", zoneHours = "+00", zoneMinutes = "00"] = parts.slice(8);
-  return `${parts[1]}-${month}-${day}T${hour}:${minute}:${second}.${fraction}${zoneHours}${zoneMinutes}`;
+  for (const pattern of dates) {
+    const date = pattern.exec(text);
+    const time = date && timeOfDay.exec(text.slice(date[0].length));
+    if (!date?.groups || !time) continue;
+    const pad = (part: string | number = 0) => String(part).padStart(2, "0");
+    const { year, month, day } = date.groups;
+    const [, hour, minute, second, fraction = 0, zoneHours = "+00", zoneMinutes] = time;
+    const monthNumber = Number(month) || months.indexOf(month.toLowerCase()) + 1;
+    const clock = `${pad(hour)}:${pad(minute)}:${pad(second)}.${fraction}`;
+    return `${year}-${pad(monthNumber)}-${pad(day)}T${clock}${zoneHours}${pad(zoneMinutes)}`;
+  }
+  return "";
 }
 
 function hasDigitAt(text: string, at: number): boolean {
@@ -29,12 +41,12 @@ function twoDigits(text: string, at: number): number {
 }
 
 /**
- * A time in ISO 8601 or another spelling that starts with the year, or `undefined`. Without a zone it
+ * A time in ISO 8601 or another spelling that reads one way only, or `undefined`. Without a zone it
  * is UTC. `Date.parse` would drop the microseconds, and take the machine's zone.
  */
 export function parseTime(text: string): number | undefined {
   if (isoTime.test(text)) return isoSeconds(text);
-  const respelt = toIso(text);
+  const respelt = toIso(text.trim());
   return isoTime.test(respelt) ? isoSeconds(respelt) : undefined;
 }
 
