@@ -39,7 +39,6 @@ export {
 } from "./encoding/features.js";
 export { fitFeatures } from "./encoding/fit-features.js";
 export {
-  compress,
   fitInputs,
   type Input,
   type InputOptions,

@@ -4,6 +4,7 @@ import { parseWith } from "../../internal/schemas.js";
 import { covers, type Layout } from "../layouts/layout.js";
 import { recognizeLayout } from "../layouts/layouts.js";
 import { checkTable, getColumn, type Table } from "../table/table.js";
+import { isWindowFeature } from "../windows/definition.js";
 import type { ExcludedColumn } from "./dataset.js";
 import {
   gapsTellSides,
@@ -57,6 +58,7 @@ function reasonToExclude(
   const listed = Object.entries(layout?.excluded ?? {}).find(([, names]) => covers(names, name));
   if (listed) return listed[0];
   if (layout?.label && covers([layout.label.name], name)) return SECOND_LABEL;
+  if (isWindowFeature(name)) return undefined;
   const isKnown = layout !== undefined && covers(layout.features, name);
   if (isKnown && hasTimeValues(name, column)) return "a timestamp, by its values";
   if (!isKnown) {

@@ -1,4 +1,5 @@
 import { InputError, showValue, showValues } from "../../internal/errors.js";
+import { spacedIndices } from "../../internal/vectors.js";
 import { covers, type Layout } from "../layouts/layout.js";
 import { recognizeLayout } from "../layouts/layouts.js";
 import { appendColumns } from "../table/append.js";
@@ -9,6 +10,8 @@ import {
   checkTableSize,
   createTable,
   getColumn,
+  selectColumns,
+  selectRows,
   storageOf,
   type Table,
 } from "../table/table.js";
@@ -17,10 +20,12 @@ import { readLabels } from "./create-dataset.js";
 import { findClassColumn, obviousLabelColumn } from "./find-label.js";
 import { ENOUGH_OF_EACH, gapsTellSides, spellingTellsSides } from "./label-leaks.js";
 import { NORMAL_CLASS } from "./labels.js";
-import { measurementName } from "./leaks.js";
+import { findLeak, measurementName } from "./leaks.js";
 
 /** The most values that a setting of a sensor or a network, such as a VLAN, is taken to have. */
 const FEW_VALUES = 8;
+
+const SAMPLED_ROWS = 1000;
 
 function constantColumn(cell: number | string | null, rowCount: number): Column {
   return typeof cell === "string"
@@ -95,6 +100,25 @@ function tellsSides(joined: Table, name: string, sides: Int32Array, layout?: Lay
   );
 }
 
+/** Sets a sample of each part of a joined table against a sample of the rest. */
+function columnsThatTellApart(joined: Table, sizes: readonly number[]): string[] {
+  const layout = recognizeLayout(joined.columnNames);
+  // Ids and addresses are left out anyway, and their many texts would be slow to compare.
+  const names = joined.columnNames.filter((name, at) => !findLeak(name, joined.columns[at]));
+  const sampleOf = (rows: number) => spacedIndices(rows, Math.min(rows, SAMPLED_ROWS));
+  let end = 0;
+  return sizes.flatMap((size) => {
+    const start = end;
+    end += size;
+    const own = sampleOf(size).map((row) => start + row);
+    const rest = sampleOf(joined.rowCount - size).map((row) => (row < start ? row : row + size));
+    if (Math.min(own.length, rest.length) < ENOUGH_OF_EACH) return [];
+    const sample = selectRows(selectColumns(joined, names), [...own, ...rest]);
+    const sides = new Int32Array(sample.rowCount).fill(1, 0, own.length);
+    return names.filter((name) => tellsSides(sample, name, sides, layout));
+  });
+}
+
 /**
  * The rows of all the tables, in the columns that all have. Labels are kept even if only some tables
  * have them: the others' rows are then normal. A column that shows only which table a row came from
@@ -126,15 +150,13 @@ export function concatTables(...tables: Table[]): Table {
   );
   const joined = createTable(names, parts.map(appendColumns));
 
-  const layout = recognizeLayout(names);
-  const marked = new Set(names.filter((_, at) => parts[at].some((part) => part.tellsTablesApart)));
-  let start = 0;
-  for (const { rowCount: size } of tables) {
-    const sides = new Int32Array(rowCount).fill(1, start, start + size);
-    start += size;
-    if (Math.min(size, rowCount - size) < ENOUGH_OF_EACH) continue;
-    for (const name of shared) if (tellsSides(joined, name, sides, layout)) marked.add(name);
-  }
+  const marked = new Set([
+    ...names.filter((_, at) => parts[at].some((part) => part.tellsTablesApart)),
+    ...columnsThatTellApart(
+      selectColumns(joined, shared),
+      tables.map((table) => table.rowCount),
+    ),
+  ]);
   const columns = joined.columns.map((column, at) =>
     marked.has(names[at]) ? { ...column, tellsTablesApart: true } : column,
   );

@@ -2,7 +2,7 @@
 // scores well on the file and fails on the network.
 
 import { limits } from "../../internal/limits.js";
-import { spacedIndices } from "../../internal/vectors.js";
+import { spacedValues } from "../../internal/vectors.js";
 import { nameKey } from "../layouts/layout.js";
 import { parseBoolean } from "../table/cells.js";
 import type { CategoricalColumn, Column } from "../table/table.js";
@@ -41,7 +41,7 @@ const leakingNames: readonly (readonly [reason: string, key: RegExp])[] = [
   [SECOND_LABEL, surelyLabelName],
   [
     SENSOR,
-    /^(sensor|observer|agent|collector|exporter|worker|node|system|probe|tap|site|tenant)(id|name|host|hostname|ip|type|version)?$/,
+    /^(sensor|observer|agent(?=.)|collector|exporter|worker|node|system|probe|tap|site|tenant)(id|name|host|hostname|ip|type|version)?$/,
   ],
   [
     SENSOR,
@@ -82,6 +82,8 @@ const timeTexts: readonly RegExp[] = [
 
 /** With fewer values than this, a pattern in them may be chance. */
 const ENOUGH_VALUES = 50;
+/** 1995, in a spreadsheet's days. No form of time has smaller numbers. */
+const FIRST_SERIAL_DAY = 35e3;
 const SAMPLED_TEXTS = 200;
 const SAMPLED_NUMBERS = 5000;
 
@@ -106,8 +108,8 @@ function usedTexts({ codes, categories }: CategoricalColumn) {
 
 /** Some of the numbers above 0, in row order. An id or a time that is unset is a gap, 0 or −1. */
 function sampleNumbers(values: Float64Array): number[] {
-  const rows = spacedIndices(values.length, Math.min(values.length, SAMPLED_NUMBERS));
-  return Array.from(rows, (row) => values[row]).filter((value) => value > 0);
+  const sample = spacedValues(values, Math.min(values.length, SAMPLED_NUMBERS));
+  return [...sample.filter((value) => value > 0)];
 }
 
 function risesSteadily(sample: readonly number[]): boolean {
@@ -116,25 +118,27 @@ function risesSteadily(sample: readonly number[]): boolean {
 }
 
 function holdsTimes(name: string, sample: readonly number[]): boolean {
+  if (!sample.some((time) => time > FIRST_SERIAL_DAY)) return false;
   const isHinted = wordsIn(name).some((word) => timeWord.test(word));
   const isMeasurement = !isHinted && measurementName.test(nameKey(name));
   if (new Set(sample).size < 2 || (isMeasurement && sample.length < ENOUGH_VALUES)) return false;
-  // From 1995 to 2100, in a unit of time since 1970.
-  const since1970 = (unit: number) =>
-    sample.filter((time) => time > 8e8 * unit && time < 4.1e9 * unit);
-  // No measurement comes near these, so a few are enough: CICFlowMeter mixes them with real idle times.
-  if ([1e3, 1e6, 1e9].some((unit) => since1970(unit).length > 0.1 * sample.length)) return true;
-  // Sizes and sequence numbers do reach the range of seconds, but they do not gather in a few months.
-  const seconds = since1970(1);
-  if (seconds.length > 0.9 * sample.length) {
-    const months = new Set(seconds.map((time) => Math.floor(time / 2.6e6))).size;
-    return isHinted || (!isMeasurement && months <= Math.min(60, Math.max(2, seconds.length / 4)));
-  }
+  const isSince1970 = (unit: number) => {
+    // From 1995 to 2100. Sizes and sequence numbers reach that range too, but do not gather in a few months.
+    const times = sample.filter((time) => time > 8e8 * unit && time < 4.1e9 * unit);
+    const months = new Set(times.map((time) => Math.floor(time / unit / 2.6e6))).size;
+    const isGathered = months <= Math.min(60, Math.max(2, times.length / 4));
+    if (times.length > 0.9 * sample.length && (isHinted || !isMeasurement))
+      return isHinted || isGathered;
+    // CICFlowMeter mixes microseconds since 1970 with real idle times.
+    return unit > 1 && isGathered && times.length > 0.1 * sample.length && !/dur/i.test(name);
+  };
+  if ([1, 1e3, 1e6, 1e9].some(isSince1970)) return true;
   const isCalendar = (time: number) =>
     /^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d\d){0,3}$/.test(String(Math.floor(time)));
   if (!isMeasurement && sample.every(isCalendar)) return true;
   // Spreadsheets count days from 1900, and Windows counts 100 ns from 1601.
-  const isSerial = (time: number) => (time > 35e3 && time < 55e3) || (time > 12e16 && time < 15e16);
+  const isSerial = (time: number) =>
+    (time > FIRST_SERIAL_DAY && time < 55e3) || (time > 12e16 && time < 15e16);
   return isHinted && sample.length >= ENOUGH_VALUES && sample.every(isSerial);
 }
 
@@ -203,7 +207,7 @@ function leakByName(name: string, column: Column): string | undefined {
     words.some((word) => verdictWord.test(word)) && !words.some((word) => tlsWord.test(word));
   if (isVerdict || name.startsWith("metadata.")) return VERDICT;
   // Zeek and log shippers mark the fields that they add about the log itself.
-  return /^(_[a-z]|@|(observer|agent|ecs)\.)/.test(name) ? SENSOR : undefined;
+  return /^[_@][a-z_]+$|^(observer|agent|ecs)\./.test(name) ? SENSOR : undefined;
 }
 
 /** Why a column should not be a feature, judging by its name and then by its values. */

@@ -2,6 +2,7 @@ export {
   type ClassConfusion,
   type CostMatrix,
   classConfusion,
+  classCosts,
   kddCosts,
   meanCost,
 } from "./classes.js";
