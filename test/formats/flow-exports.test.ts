@@ -89,6 +89,7 @@ describe("VPC flow logs", () => {
 
   it("reads other text with spaces between values, but not a column of phrases", () => {
     expect(rowsOf('name   size  n\n"a b"   1.5  2')).toEqual([{ name: "a b", size: 1.5, n: 2 }]);
+    expect(rowsOf("srcaddr dstaddr\n10.0.0.1 10.0.0.2")[0].dstaddr).toBe("10.0.0.2");
     expect(rowsOf("note\nseen on day 1\nseen on day 2")).toHaveLength(2);
   });
 });
@@ -99,6 +100,7 @@ describe("zeek-cut", () => {
     "fe80::1\ta.example\n192.0.2.1\tb.example\n192.0.2.1\tc.example",
     "2023-11-14T22:13:20+0000\tudp\n2023-11-14T22:13:21+0000\ttcp\n2023-11-14T22:13:22+0000\ttcp",
     "CHhAvVGS1DHFjwGM9\tssh\nClEkJM2Vm5giqnMf4h\tdns\nC4J4Th3PJpwUYZZ6gc\thttp",
+    "http\tSF\nssl\tS0\ndns\tREJ",
     "tcp\thttp\tSF\nudp\tdns\tSF\ntcp\tssh\tS0",
   ])("does not take the first row for a header %#", (text) => {
     expect([parseTable(text).rowCount, stream(text).records.length]).toEqual([3, 3]);

@@ -88,6 +88,12 @@ describe("Zeek logs", () => {
     expect(() => parseTable(jsonLines([other("dns"), other("http")]))).toThrow(/"dns", "http"/);
   });
 
+  it("reads weird.log, of which only some lines name a connection", () => {
+    const weird = { ts: 1, name: "truncated_IP", notice: false, peer: "zeek" };
+    const { records } = stream(jsonLines([{ ...weird, "id.orig_h": "10.0.0.1" }, weird]));
+    expect(records.map((record) => record["id.orig_h"])).toEqual(["10.0.0.1", null]);
+  });
+
   it("reads id_orig_h as it reads id.orig_h, and keeps the name", () => {
     const respell = (text: string) => text.replace(/id\.(?=orig|resp)/g, "id_");
     const expected = JSON.parse(respell(JSON.stringify(rowsOf(connTsv))));

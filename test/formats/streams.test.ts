@@ -63,6 +63,9 @@ describe("a stream", () => {
   it("reads joined files into a table by their names too", () => {
     expect(rowsOf("a,b\nx,y\nx,z\nb,a\ny,x").at(-1)).toEqual({ a: "x", b: "y" });
     expect(rowsOf("Unnamed: 0,% lost\n1,2\n% lost,Unnamed: 0\n4,3")[1]["% lost"]).toBe(4);
+    for (const longer of ["b;a\n2;1\n2;1\n2;1", "b,c,a\n2,0,1\n2,0,1\n2,0,1"]) {
+      expect(rowsOf(`a,b\n1,2\n${longer}`)).toMatchObject(Array(4).fill({ a: 1, b: 2 }));
+    }
     expect(() => parseTable(`${logs.CSV}rate,pkts\n0.5,3`)).toThrow(/lacks "bytes"/);
   });
 

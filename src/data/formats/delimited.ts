@@ -135,6 +135,18 @@ class Section implements PlainSyntax {
     return texts.length >= this.fields.length && texts.every((text, at) => text === names[at]);
   }
 
+  /** Whether a row of words is surely a new header, and neither a row nor a damaged line. */
+  isReplacedBy(names: readonly string[]): boolean {
+    const { fields, numeric, shape } = this;
+    const keys = new Set(fields.map(({ name }) => nameKey(name)));
+    const shared = names.filter((name) => keys.has(nameKey(name))).length;
+    if (names.length !== fields.length) return shared > 0;
+    if (shared > names.length / 2) return true;
+    // One word for a number may be a damaged row, so it takes more to show that all names changed.
+    const mayAllChange = names.length > 2 || !shape.header;
+    return shared > 0 ? numeric.size > 0 : numeric.size > 1 && mayAllChange;
+  }
+
   read(column: number, text: string): Cell {
     const field = this.fields[column];
     let spelt = text;
@@ -217,36 +229,23 @@ export class DelimitedParser implements LineParser {
   private followsHeader(texts: readonly string[], line: string): boolean {
     const { options, isStream, sections } = this;
     const { current } = sections;
-    const { fields, shape, numeric } = current;
-    if (current.isOwnHeader(texts)) {
-      this.headers++;
-      // In a single column, the name may also be a value.
-      return fields.length > 1 || this.headers === 1 || numeric.size > 0;
-    }
-    if (options.header === false || (fields.length === 1 && !isStream)) return false;
-    const hasOwnDelimiter = texts.length === 1 && !options.delimiter;
-    if (!hasOwnDelimiter && !couldBeHeader(texts, current.names)) return false;
-    const [delimiter = shape.delimiter] = hasOwnDelimiter
-      ? delimiters.filter((one) => line.includes(one))
-      : [];
-    const names = hasOwnDelimiter ? splitSample([line], delimiter, false)[0] : texts;
-    if (!names || !couldBeHeader(names, current.names)) return false;
+    const width = current.fields.length;
+    // In a single column of words, the name may also be a value.
+    if (current.isOwnHeader(texts))
+      return ++this.headers === 1 || width > 1 || current.numeric.size > 0;
+    if (options.header === false || (width === 1 && !isStream)) return false;
 
-    const known = new Set(fields.map(({ name }) => nameKey(name)));
-    const shared = names.filter((name) => known.has(nameKey(name))).length;
-    const fits = texts.length === fields.length;
-    const wordsForNumbers = fields.filter(({ name }, at) => numeric.has(name) && texts[at]).length;
-    // A word for a number may be a damaged row, so it takes more to show that all names changed.
-    const isRenamed = shared > 0 || (wordsForNumbers > 1 && (names.length > 2 || !shape.header));
-    const isSure = fits
-      ? shared > names.length / 2 || (wordsForNumbers > 0 && isRenamed)
-      : shared > 0 || (!shape.header && names.length > 1 && isStream);
-    if (isSure || (!fits && isStream && names.length > 1)) {
-      const next = { delimiter, titleRows: 0, header: names, names, rows: [] };
-      sections.announce(new Section(next, options, isStream, current));
-      if (isSure) return true;
-      throw new InputError(`expected ${fields.length} values, but found ${showValue(line)}`);
-    }
-    return false;
+    const mayDiffer = texts.length === 1 && !options.delimiter;
+    const other = mayDiffer ? delimiters.find((one) => line.includes(one)) : undefined;
+    const names = other ? splitSample([line], other, false)[0] : texts;
+    if (!names || !couldBeHeader(names, current.names)) return false;
+    const isSure = current.isReplacedBy(names);
+    // Other words that fit no row are a bad line, unless the next rows of a stream fit them.
+    if (!isSure && (texts.length === width || names.length === 1 || !isStream)) return false;
+    const delimiter = other ?? current.shape.delimiter;
+    const shape = { delimiter, titleRows: 0, header: names, names, rows: [] };
+    sections.announce(new Section(shape, options, isStream, current));
+    if (isSure) return true;
+    throw new InputError(`expected ${width} values, but found ${showValue(line)}`);
   }
 }

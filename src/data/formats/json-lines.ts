@@ -15,6 +15,12 @@ function scopeSeparatorOf(event: JsonObject): string | undefined {
   return "id_orig_h" in event ? "_" : undefined;
 }
 
+/** Lines of files.log and dhcp.log, and some of weird.log and notice.log, name no connection. */
+function isZeekWithoutConnection(event: JsonObject): boolean {
+  const isNotice = ("notice" in event && "peer" in event) || ("note" in event && "msg" in event);
+  return "ts" in event && ("_path" in event || "fuid" in event || "uids" in event || isNotice);
+}
+
 function isConnection(event: JsonObject): boolean {
   return "conn_state" in event || "orig_pkts" in event || "missed_bytes" in event;
 }
@@ -50,8 +56,6 @@ export class JsonLinesParser implements LineParser {
   skipped = 0;
   readonly alerts = new Map<number, { signature: string; severity: number }>();
   private readonly kinds = new Map<string, Flattener>();
-  /** The kind of the latest row. */
-  private kind = "";
   /** Until conn.log shows itself, the Zeek logs that have, by their `_path`. */
   private readonly paths = new Set<string>();
   private hasConn: boolean;
@@ -98,9 +102,7 @@ export class JsonLinesParser implements LineParser {
     if (type === "flow" && isObject(event.flow)) {
       return this.kindFor("eve", () => ({ types: eveFlowTypes, omitsUnset: true }));
     }
-    const isEve =
-      "flow_id" in event || isObject(event[type]) || (this.kind === "eve" && "timestamp" in event);
-    if (!isEve || type === "flow") return undefined;
+    if (type === "flow" || !("flow_id" in event || isObject(event[type]))) return undefined;
     this.hasEvents = true;
     if (type === "alert" && this.dropRows && isObject(event.alert)) {
       this.noteAlert(Number(event.flow_id), event.alert);
@@ -121,15 +123,14 @@ export class JsonLinesParser implements LineParser {
     const separator = scopeSeparatorOf(event);
     const isConn = separator !== undefined && isConnection(event);
     const path = typeof event._path === "string" ? event._path : isConn ? "conn" : undefined;
-    const isZeek = separator || ("ts" in event && (path || "fuid" in event || "uids" in event));
+    const isZeek = separator !== undefined || isZeekWithoutConnection(event);
     if (path !== undefined && (isZeek || this.hasConn) && this.isSkipped(path)) return "skip";
     if (isConn) {
       return this.kindFor(separator === "." ? "conn." : "conn_", () =>
         zeekDialect(event, separator),
       );
     }
-    // In weird.log and notice.log, some lines concern no connection.
-    if (!isZeek && !("ts" in event && this.kind.startsWith("zeek "))) return undefined;
+    if (!isZeek) return undefined;
     return this.kindFor(`zeek ${path ?? ""}`, () => zeekDialect(event, separator));
   }
 
@@ -149,7 +150,6 @@ export class JsonLinesParser implements LineParser {
 
   private kindFor(kind: string, dialect: () => Dialect): Flattener {
     const { kinds } = this;
-    this.kind = kind;
     let flattener = kinds.get(kind);
     if (flattener === undefined) {
       if (kinds.size === MOST_KINDS) kinds.clear();

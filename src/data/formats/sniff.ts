@@ -100,7 +100,9 @@ function isHeader(row: readonly string[], below: readonly string[][]): boolean {
   const isValue = (text: string, column: number) => {
     const kind = kinds[column];
     if (kind === "uid") return kindOf(below[0]?.[column]) === kind;
-    return kind === "gap" ? text === "-" || text === "(empty)" : kind !== "word";
+    if (kind === "word")
+      return /^(tcp|udp|icmp|S[0-3FH]|REJ|RST[OR]|OTH)$/.test(text) && below.length > 0;
+    return kind !== "gap" || text === "-" || text === "(empty)";
   };
   if (row.some(isValue)) return false;
   // Among words alone, values come again further down, and names only in a repeated header.
@@ -119,10 +121,11 @@ function findDelimiter(lines: readonly string[], mayWrap: boolean): string {
     .map(tryOut)
     .sort((a, b) => b.count - a.count || b.numbers - a.numbers || b.width - a.width);
   if (best.count > best.rows.length / 2) return best.delimiter;
-  // Spaces also stand inside the values of a single column, so they must make a table of numbers.
-  const { rows, width, count, numbers } = tryOut(SPACES);
+  // Spaces also stand inside the values of a single column, so they must part numbers or addresses.
+  const { rows, width, count } = tryOut(SPACES);
+  const hasValues = rows.at(-1)?.some((text) => isNumber(text) || kindOf(text) === "address");
   const isTable = width > 2 ? rows[0].length > 1 || rows[0].some(isNumber) : rows[0]?.length === 2;
-  return isTable && numbers > 0 && count > Math.max(best.count, rows.length / 2)
+  return isTable && hasValues && count > Math.max(best.count, rows.length / 2)
     ? SPACES
     : best.delimiter;
 }
@@ -136,6 +139,17 @@ export function sniffShape(
   const isOther = otherLinesOf(sample);
   const flows = sample.filter((line) => !isOther?.(line));
   const lines = flows.length > 0 ? flows : sample;
+  const shape = commonestShape(lines, options, mayWrap);
+  if (shape.titleRows < 2) return shape;
+  // What seems a title may be a short file with other columns, to which a longer one was joined.
+  const title = lines.filter((line) => /\w/.test(line)).slice(0, shape.titleRows);
+  const first = commonestShape(title, options, mayWrap);
+  const isTable = first.rows.length > 0 && first.rows[0].length === first.names.length;
+  const shared = first.header?.filter((name) => name !== "" && shape.names.includes(name)) ?? [];
+  return isTable && shared.length > 1 ? first : shape;
+}
+
+function commonestShape(lines: readonly string[], options: ReadOptions, mayWrap: boolean): Shape {
   const trial = lines.filter((line) => !/^(#|\W*$)/.test(line)).slice(0, TRIAL_LINES);
   const delimiter = options.delimiter ?? findDelimiter(trial.length > 1 ? trial : lines, mayWrap);
   const rows = splitSample(lines, delimiter, mayWrap);

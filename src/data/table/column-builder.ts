@@ -36,7 +36,7 @@ export class ColumnBuilder {
 
   /**
    * `place` says where the cell that is being added stands, for errors. With `isQuoted`, the
-   * format tells texts from numbers, and a text with a leading zero is a code and no number.
+   * format tells texts from numbers, and digits that a number would lose make the column text.
    */
   constructor(
     private readonly name: string,
@@ -73,7 +73,7 @@ export class ColumnBuilder {
   private hold(cell: Cell): void {
     this.waiting.push(typeof cell === "string" ? ownText(cell) : cell);
     const value = numberIn(cell);
-    this.hasCodes ||= this.isQuoted && typeof cell === "string" && /^0\d+$/.test(cell);
+    this.hasCodes ||= this.isQuoted && typeof cell === "string" && /^(0\d+|\d{17,})$/.test(cell);
     if (value === undefined) {
       this.words++;
       this.firstWord ??= { cell: String(this.waiting.at(-1)), place: this.place() };
