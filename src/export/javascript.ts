@@ -1,12 +1,20 @@
 import * as z from "zod/mini";
-import type { Detector } from "../detector/detector.js";
+import type { Detector, ModelGraph } from "../detector/detector.js";
+import {
+  constantNode,
+  type Expression,
+  formulaNode,
+  operationNode,
+} from "../detector/expression/expression.js";
 import { childrenFirst } from "../detector/expression/walk.js";
 import { parseWith } from "../internal/schemas.js";
-import { exportedGraph, rootsOf } from "./graph.js";
+import { ruleSetOf } from "../rules/detector.js";
+import { rankedAlerts } from "../rules/signatures.js";
+import { exportedGraph } from "./graph.js";
 import { helpersFor } from "./javascript-helpers.js";
 import { breakLines, joinParts, printer, type Syntax } from "./print.js";
 import { simplify } from "./simplify.js";
-import { isRead, isTest, type Step, toSteps } from "./steps.js";
+import { isRead, isTest, isText, type Step, toSteps } from "./steps.js";
 import { toText } from "./text.js";
 import { toVariables, type Variable } from "./variables.js";
 
@@ -25,20 +33,42 @@ function quote(text: string): string {
   return `"${text.replace(/[^\w !#$%&'()+,./:;=?[\]^|~-]/g, unicode)}"`;
 }
 
-const syntax: Syntax = {
-  symbols: { is: "===", and: "&&", or: "||", not: "!" },
-  number: (value) => String(value),
-  text: quote,
-  read: ({ op, field }) =>
-    `${op === "number" ? "readNumber" : "readText"}(record[${quote(field)}], ${quote(field)})`,
-  call(op, operands) {
-    const isHelper = op === "fill" || op === "equal";
-    const name = op === "missing" ? "Number.isNaN" : isHelper ? op : `Math.${op}`;
-    return `${name}(${joinParts(operands, ",")})`;
-  },
-  cases: (cases, otherwise) =>
-    `(${joinParts(cases.map(([test, result]) => `${test} ? ${result} :`))} ${otherwise})`,
-};
+const WIDTH = 90;
+/** A longer list is looked up in a set, which is built once. */
+const LONGEST_LIST = 8;
+
+/** JavaScript's syntax. It notes the functions that are called, and declares the sets that are used. */
+function javaScriptSyntax(called: Set<string>, sets: string[]): Syntax {
+  function call(name: string, operands: readonly string[]): string {
+    called.add(name);
+    return `${name}(${joinParts(operands, WIDTH, ",")})`;
+  }
+  return {
+    width: WIDTH,
+    symbols: { and: "&&", or: "||" },
+    number: (value) => String(value),
+    text: quote,
+    read: ({ op, field }) =>
+      call(`read${op[0].toUpperCase()}${op.slice(1)}`, [`record[${quote(field)}]`, quote(field)]),
+    not: (test) => `!${test}`,
+    among(value, literals) {
+      const list = `[${literals.join(", ")}]`;
+      if (literals.length === 1) return `${value} === ${literals[0]}`;
+      if (literals.length <= LONGEST_LIST) return `${list}.includes(${value})`;
+      const name = `list${sets.length + 1}`;
+      sets.push(`const ${name} = new Set(${list});`);
+      return `${name}.has(${value})`;
+    },
+    within: (address, low, high) => `(${address} >= ${low} && ${address} <= ${high})`,
+    call: (op, operands) =>
+      call(op === "missing" ? "Number.isNaN" : op in Math ? `Math.${op}` : op, operands),
+    cases: (cases, otherwise) =>
+      `(${joinParts(
+        cases.map(([test, result]) => `${test} ? ${result} :`),
+        WIDTH,
+      )} ${otherwise})`,
+  };
+}
 
 /** The statements that compute the score and then the class, and what they need round them. */
 interface Body {
@@ -47,7 +77,7 @@ interface Body {
   nameOf(step: Step): string | undefined;
 }
 
-function plainBody(sections: readonly Variable[][]): Body {
+function plainBody(syntax: Syntax, sections: readonly Variable[][]): Body {
   const names = new Map(sections.flat().map(({ step, name }) => [step, name]));
   const nameOf = (step: Step) => names.get(step);
   const print = printer(syntax, nameOf);
@@ -70,7 +100,7 @@ function cutIntoParts(variables: readonly Variable[]): Variable[][] {
 }
 
 /** Parts hand their results on through two arrays, so that a call allocates nothing. */
-function partedBody(sections: readonly Variable[][], roots: readonly Step[]): Body {
+function partedBody(syntax: Syntax, sections: readonly Variable[][], roots: readonly Step[]): Body {
   const parted = sections.map(cutIntoParts);
   const parts = parted.flat();
   const partOf = new Map(parts.flatMap((part) => part.map((variable) => [variable, part])));
@@ -81,7 +111,7 @@ function partedBody(sections: readonly Variable[][], roots: readonly Step[]): Bo
   const counts = { texts: 0, numbers: 0 };
   const slots = new Map(
     [...handedOn].map((step) => {
-      const array = step.op === "text" ? "texts" : "numbers";
+      const array = isText(step) ? "texts" : "numbers";
       return [step, `${array}[${counts[array]++}]`];
     }),
   );
@@ -123,19 +153,48 @@ function typeDefinitions(steps: readonly Step[]): string {
     " *   [other: string]: any,",
     " * }} Flow",
     " */",
-    "/** @typedef {{ attack: boolean, score: number, category?: string }} Verdict */",
+    "/** @typedef {{ attack: boolean, score: number, category?: string, rule?: string }} Verdict */",
   ].join("\n");
 }
 
-function detectFunction({ sections, nameOf }: Body, [score, index]: readonly Step[]): string {
-  const verdict = index
-    ? [
-        "  if (score <= 0) return { attack: false, score };",
-        ...sections[1],
-        `  const category = categories[${nameOf(index)}];`,
-        "  return category === undefined ? { attack: true, score } : { attack: true, score, category };",
-      ]
-    : ["  return { attack: score > 0, score };"];
+/** A text that the verdict on an attack may have: the one at `index` among `names`. */
+interface Choice {
+  readonly key: "category" | "rule";
+  readonly names: readonly string[];
+  readonly index: Expression;
+}
+
+/** The class, and for a signature set the rule that decides: the first that holds, by rank. */
+function choicesOf(detector: Detector, { category }: ModelGraph): Choice[] {
+  const choices: Choice[] = category ? [{ key: "category", ...category }] : [];
+  const ranked = rankedAlerts(ruleSetOf(detector)?.rules ?? []);
+  if (ranked.length === 0) return choices;
+  const index = ranked.reduceRight(
+    (later, rule, place) => operationNode("choose", formulaNode(rule), place, later),
+    constantNode(-1),
+  );
+  return [...choices, { key: "rule", names: ranked.map(({ id }) => id), index }];
+}
+
+function detectFunction(
+  { sections, nameOf }: Body,
+  [score, ...indices]: readonly Step[],
+  choices: readonly Choice[],
+): string {
+  const verdict =
+    choices.length > 0
+      ? [
+          "  if (score <= 0) return { attack: false, score };",
+          ...sections[1],
+          "  /** @type {Verdict} */",
+          "  const verdict = { attack: true, score };",
+          ...choices.flatMap(({ key }, at) => [
+            `  const ${key} = ${key}Names[${nameOf(indices[at])}];`,
+            `  if (${key} !== undefined) verdict.${key} = ${key};`,
+          ]),
+          "  return verdict;",
+        ]
+      : ["  return { attack: score > 0, score };"];
   return [
     "/**",
     " * The verdict on one record. A score above 0 is an attack.",
@@ -162,22 +221,29 @@ export function toJavaScript(detector: Detector, options: JavaScriptOptions = {}
   const schema = z.strictObject({ comment: z._default(z.boolean(), true) });
   const { comment } = parseWith(schema, options, "toJavaScript");
   const graph = exportedGraph("toJavaScript", detector);
-  const roots = toSteps(simplify(rootsOf(graph)));
+  const choices = choicesOf(detector, graph);
+  const roots = toSteps(simplify([graph.score, ...choices.map(({ index }) => index)]));
   const steps = childrenFirst(roots, ({ operands }) => operands);
   const variables = [...toVariables(roots).values()];
   // The class is worked out for attacks only, but every field is read, and so checked, at once.
   const scoreEnd = 1 + variables.findIndex(({ step }) => step === roots[0]);
   const sections = [variables.slice(0, scoreEnd), variables.slice(scoreEnd)];
   const size = variables.reduce((total, variable) => total + variable.size, 0);
-  const body = size > STEPS_PER_FUNCTION ? partedBody(sections, roots) : plainBody(sections);
+  const [called, sets] = [new Set<string>(), [] as string[]];
+  const syntax = javaScriptSyntax(called, sets);
+  const body =
+    size > STEPS_PER_FUNCTION ? partedBody(syntax, sections, roots) : plainBody(syntax, sections);
   const blocks = [
     comment && toText(detector, { prefix: "// " }),
     typeDefinitions(steps),
-    graph.category &&
-      `/** @type {string[]} */\nconst categories = [${graph.category.names.map(quote).join(", ")}];`,
-    detectFunction(body, roots),
+    ...choices.map(
+      ({ key, names }) =>
+        `/** @type {string[]} */\nconst ${key}Names = [${names.map(quote).join(", ")}];`,
+    ),
+    sets.join("\n"),
+    detectFunction(body, roots, choices),
     ...body.declarations,
-    ...helpersFor(new Set(steps.map(({ op }) => op))),
+    ...helpersFor(called),
   ];
   return breakLines(`${blocks.filter(Boolean).join("\n\n")}\n`, "    ");
 }

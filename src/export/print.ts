@@ -4,12 +4,19 @@ import { continues } from "./variables.js";
 
 /** What a language's expressions look like. */
 export interface Syntax {
-  /** Without a symbol, `equal` is a call. */
-  readonly symbols: Readonly<Record<"is" | "and" | "or" | "not", string> & { equal?: string }>;
+  /** How long a line of a sum or a list may be. */
+  readonly width: number;
+  /** The infix operators other than arithmetic. Without a symbol, `equal` is a call. */
+  readonly symbols: Partial<Record<Step["op"], string>>;
   /** `alone` says that there is no other value at hand to give it its type. */
   number(value: number, alone: boolean): string;
   text(value: string): string;
   read(step: Read): string;
+  /** True wherever `test` is not. With `isNullable`, the test may also be unknown. */
+  not(test: string, isNullable: boolean): string;
+  /** Whether a value is one of the literals. This and `within` must bind as a comparison does. */
+  among(value: string, literals: readonly string[]): string;
+  within(address: string, low: string, high: string): string;
   /** A function call. `min` and `max` take any number of operands. */
   call(op: string, operands: readonly string[]): string;
   /** The first result whose test holds. This must bind as tightly as a call does. */
@@ -24,23 +31,29 @@ const PRECEDENCE: Partial<Record<Step["op"], number>> = {
   greater: 3,
   atLeast: 3,
   equal: 3,
-  is: 3,
+  in: 3,
+  within: 3,
+  concat: 4,
   add: 4,
   subtract: 4,
   multiply: 5,
   divide: 5,
 };
 const TIGHTEST = 6;
-const LINE_WIDTH = 90;
 
 /** Stands for a line break until the end, so that one inside a user's text is never indented. */
 const BREAK = "\0";
 
-/** Joins parts on one line if they fit, and else gives each its own. */
-export function joinParts(parts: readonly string[], separator = ""): string {
-  const line = parts.join(`${separator} `);
-  if (line.length <= LINE_WIDTH) return line;
-  return parts.map((part) => part.replaceAll(BREAK, `${BREAK}  `)).join(separator + BREAK);
+/** Joins parts, and starts a new line before one that would not fit. A part of several lines stands alone. */
+export function joinParts(parts: readonly string[], width: number, separator = ""): string {
+  const lines: string[] = [];
+  for (const part of parts) {
+    const longer = `${lines.at(-1)}${separator} ${part}`;
+    const fits = lines.length > 0 && longer.length <= width && !longer.includes(BREAK);
+    if (fits) lines[lines.length - 1] = longer;
+    else lines.push(part.replaceAll(BREAK, `${BREAK}  `));
+  }
+  return lines.join(separator + BREAK);
 }
 
 /** Finishes a text that {@link joinParts} may have broken into lines. */
@@ -55,6 +68,10 @@ export function printer(
 ): (step: Step) => string {
   const arithmetic = { add: "+", subtract: "-", multiply: "*", divide: "/" };
   const symbols: Partial<Record<Step["op"], string>> = { ...arithmetic, ...syntax.symbols };
+
+  function literal(value: number | string): string {
+    return typeof value === "string" ? syntax.text(value) : syntax.number(value, false);
+  }
 
   function mention(step: Step, leastPrecedence = 0): string {
     if (step.op === "constant") return syntax.number(step.value, false);
@@ -75,10 +92,13 @@ export function printer(
   function infix(step: Step, symbol: string): string {
     const own = PRECEDENCE[step.op] as number;
     const [first, ...others] = chain(step);
-    return joinParts([
-      mention(first, step.op in arithmetic ? own : own + 1),
-      ...others.map((operand) => `${symbol} ${mention(operand, own + 1)}`),
-    ]);
+    return joinParts(
+      [
+        mention(first, step.op in arithmetic ? own : own + 1),
+        ...others.map((operand) => `${symbol} ${mention(operand, own + 1)}`),
+      ],
+      syntax.width,
+    );
   }
 
   function compare([left, right]: readonly Step[], orEqual: string): string {
@@ -109,10 +129,16 @@ export function printer(
     switch (step.op) {
       case "constant":
         return syntax.number(step.value, true);
-      case "is":
-        return `${mention(operands[0])} ${symbols.is} ${syntax.text(step.text)}`;
+      case "string":
+        return syntax.text(step.text);
+      case "rule":
+        return mention(operands[0]).replace(new RegExp(`${BREAK} *`, "g"), " ");
+      case "in":
+        return syntax.among(mention(operands[0]), step.values.map(literal));
+      case "within":
+        return syntax.within(mention(operands[0]), literal(step.low), literal(step.high));
       case "not":
-        return `${symbols.not}${mention(operands[0], TIGHTEST)}`;
+        return syntax.not(mention(operands[0], TIGHTEST), operands[0].isNullable);
       case "greater":
         return compare(operands, "");
       case "atLeast":

@@ -23,7 +23,7 @@ function canOccur({ feature, category }: Expression & { kind: "category" }): boo
 
 function foldNode(node: Expression): Expression {
   if (node.kind === "category") return canOccur(node) ? node : constantNode(0);
-  if (node.kind === "feature") return node;
+  if (node.kind === "feature" || node.kind === "formula") return node;
   if (node.kind === "operation") {
     const [test, ifTrue, ifFalse] = node.operands;
     if (node.operator === "choose" && test.kind === "constant") {

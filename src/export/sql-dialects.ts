@@ -1,10 +1,21 @@
 // How the engines differ. In each, every value is made a double as it is read, so that no sum or
 // quotient is ever an integer's or a decimal's.
+import { wordValues } from "../data/table/cells.js";
 import { type Guard, guardRounding, underflowGuard } from "./sql-guards.js";
 import { foldCase, quoteText, truncateName } from "./sql-text.js";
 
 /** The engines that `toSql` writes for. */
 export type SqlDialect = "duckdb" | "sqlite" | "postgresql";
+
+/** The form of an address: `count` parts between separators, each of up to `width` digits. */
+export interface AddressForm {
+  readonly separator: string;
+  readonly count: number;
+  readonly width: number;
+  /** What a valid part is: as a regular expression, and as SQLite's test of a column `value`. */
+  readonly pattern: string;
+  readonly test: string;
+}
 
 /** What one engine needs written in its own way. */
 export interface Dialect {
@@ -15,71 +26,130 @@ export interface Dialect {
   /** A literal that gives exactly this double. `alone` says that nothing else gives it its type. */
   number(value: number, alone: boolean): string;
   text(value: string): string;
-  /** A column as a double, or NULL if it is missing. A word makes the query fail. */
-  readNumber(column: string): string;
-  /** A column as text, or NULL, given the categories that it will be compared with. */
-  readText(column: string, categories: readonly string[]): string;
+  /** Whether a value is one of several literals. */
+  among(value: string, literals: readonly string[]): string;
+  /** The SELECT that reads the raw columns, with the library's table of words at hand. */
+  selectRaw(columns: string, source: string): string;
+  /** A text's entry in the table of words, or NULL. A gap's entry is `'NaN'`. */
+  word(text: string): string;
+  /** A column as a double if it holds or spells a number, and else `otherwise`, which is an entry. */
+  readNumber(column: string, otherwise: string): string;
+  /** Makes the query fail with this text, unless it is NULL. */
+  fail(message: string): string;
+  /** Whether a column holds a number, as against text that spells one. */
+  holdsNumber(column: string): string;
+  /** A number's text as the library spells it: 80 and not 80.0, and NaN as nothing. */
+  numberText(text: string): string;
+  /** The seconds since 1970 of `YYYY-MM-DD hh:mm` in UTC. */
+  epoch(text: string): string;
+  /** A whole number up to 65,535 in hexadecimal. */
+  hex(value: string): string;
+  /** An address with each part padded with zeros, or NULL if the text has another form. */
+  padAddress(text: string, form: AddressForm): string;
   /** Two columns with the same key are one to the engine. */
   nameKey(name: string): string;
   guard(): Guard;
 }
 
-const functions = { min: "LEAST", max: "GREATEST", log: "LN", pow: "POW", fill: "COALESCE" };
+/** The names that {@link Dialect.selectRaw} takes for itself. */
+export const RAW_NAMES = ["word_values", "decimal_pattern", "number_types"];
 
-/** Whether the column may be a numeric one, such as a port. Engines spell 80 as "80.0" if it is a double. */
-function mayHoldNumbers(categories: readonly string[]): boolean {
-  return categories.some((category) => category === "" || /^-?\d+$/.test(category));
+const functions = { min: "LEAST", max: "GREATEST", log: "LN", pow: "POW", fill: "COALESCE" };
+const among = (value: string, literals: readonly string[]) =>
+  `${value} IN (${literals.join(", ")})`;
+
+/** The pattern of `numberSpellings.decimal`, given that of an exponent's digits. */
+function decimalPattern(exponent: string): string {
+  return `'^[[:space:]]*[+-]?([0-9]+([.][0-9]*)?|[.][0-9]+)([eE][+-]?${exponent})?[[:space:]]*$'`;
+}
+
+/** Puts zeros before each part, and keeps its last digits. */
+function padByPattern(text: string, form: AddressForm, firstGroup: string): string {
+  const { separator, count, width, pattern } = form;
+  const zeros = "0".repeat(width);
+  const long = `'${zeros}' || replace(${text}, '${separator}', '${separator}${zeros}')`;
+  return `CASE WHEN ${text} ~ '^${pattern}([${separator}]${pattern}){${count - 1}}$' THEN regexp_replace(${long}, '0*([^${separator}]{${width}})', ${firstGroup}, 'g') END`;
 }
 
 const duckdb: Dialect = {
   functions,
   fence: "OFFSET 0",
   number(value, alone) {
-    // Without an exponent, a literal with a point is a DECIMAL, which does not convert exactly.
     const text = String(value);
+    if (!Number.isFinite(value)) return `'${text}'::DOUBLE`;
+    // Without an exponent, a literal with a point is a DECIMAL, which does not convert exactly.
     return text.includes("e") || (Number.isSafeInteger(value) && !alone) ? text : `${text}e0`;
   },
   text: quoteText,
-  readNumber: (column) =>
-    `NULLIF(COALESCE(TRY_CAST(${column} AS DOUBLE),\n      NULLIF(${column}::TEXT, '')::DOUBLE), 'NaN')`,
-  readText(column, categories) {
-    const text = `CAST(${column} AS TEXT)`;
-    if (!mayHoldNumbers(categories)) return text;
-    return `CASE WHEN typeof(${column}) IN ('DOUBLE', 'FLOAT') THEN regexp_replace(${text}, '\\.0$|-?nan', '') ELSE ${text} END`;
+  // From five values on, IN becomes a join. That suits a long list, but hundreds of joins take minutes to plan.
+  among: (value, literals) =>
+    literals.length < 5 || literals.length > 500
+      ? among(value, literals)
+      : `list_position([${literals.join(", ")}], ${value}) IS NOT NULL`,
+  selectRaw(columns, source) {
+    const entries = Array.from(wordValues(), ([word, value]) => `'${word}': '${value}'`);
+    return `SELECT
+    MAP {${entries.join(", ")}}::MAP(TEXT, DOUBLE) AS word_values,
+    ${decimalPattern("[0-9]+")} AS decimal_pattern,${columns}
+  FROM ${source}`;
   },
+  word: (text) => `word_values[${text}]`,
+  readNumber: (column, otherwise) =>
+    `COALESCE(CASE WHEN typeof(${column}) <> 'VARCHAR' OR ${column}::TEXT ~ decimal_pattern THEN TRY_CAST(${column} AS DOUBLE) END, ${otherwise})`,
+  fail: (message) => `(${message})::DOUBLE`,
+  holdsNumber: (column) => `typeof(${column}) ~ '.*INT(EGER)?|DOUBLE|FLOAT|DECIMAL.*|BOOLEAN'`,
+  numberText: (text) =>
+    `replace(regexp_replace(${text}, '^-(0)[.]0$|[.]0$|-?nan', '\\1'), 'inf', 'Infinity')`,
+  epoch: (text) => `epoch(${text}::TIMESTAMP)`,
+  hex: (value) => `printf('%x', ${value})`,
+  padAddress: (text, form) => padByPattern(text, form, "'\\1'"),
   nameKey: foldCase,
   guard: () => (node) => node,
 };
 
-/** Older SQLite misreads about one shortest spelling in 10,000, and any number under 1e-290. */
+/**
+ * Older SQLite misreads about one shortest spelling in 10,000, and any number under 1e-290. It rounds
+ * twice, which cannot matter with four decimals or fewer.
+ */
 function sqliteNumber(value: number): string {
+  if (!Number.isFinite(value)) return value > 0 ? "9e999" : "-9e999";
   if (value !== 0 && Math.abs(value) < 1e-280) {
     return `(${sqliteNumber(value * 2 ** 200)} / ${sqliteNumber(2 ** 200)})`;
   }
+  if (/^-?\d{1,11}\.\d{1,4}$/.test(String(value))) return String(value);
   const [digits, exponent] = value.toPrecision(17).split("e");
   const trimmed = digits.includes(".") ? digits.replace(/(?<=\.\d+?)0+$/, "") : `${digits}.0`;
   return exponent ? `${trimmed}e${exponent}` : trimmed;
 }
 
 const sqlite: Dialect = {
-  functions: { ...functions, min: "MIN", max: "MAX" },
+  functions: { ...functions, min: "MIN", max: "MAX", strpos: "instr" },
   fence: "LIMIT -1 OFFSET 0",
   number: sqliteNumber,
   text: quoteText,
-  // CAST reads any word as 0, and a bad JSON path is the only error that can say what was found.
-  readNumber: (column) =>
-    `CASE WHEN ${column} = CAST(${column} AS NUMERIC) THEN CAST(${column} AS REAL)\n      WHEN ${column} <> '' THEN json_extract('0', 'not a number: ' || ${column}) END`,
-  readText(column, categories) {
-    const text = `CAST(${column} AS TEXT)`;
-    // SQLite stores a Boolean as 1 or 0.
-    const isBoolean = categories.includes("true") || categories.includes("false");
-    if (isBoolean && !categories.includes("1") && !categories.includes("0")) {
-      return `CASE ${column} WHEN 1 THEN 'true' WHEN 0 THEN 'false' ELSE ${text} END`;
-    }
-    if (!mayHoldNumbers(categories)) return text;
-    const whole = `CAST(${column} AS INTEGER)`;
-    return `CASE WHEN typeof(${column}) = 'real' AND ${column} = ${whole} THEN CAST(${whole} AS TEXT) ELSE ${text} END`;
+  among,
+  selectRaw(columns, source) {
+    const rows = Array.from(
+      wordValues(),
+      ([word, value]) => `('${word}', ${Number.isNaN(value) ? "'NaN'" : sqliteNumber(value)})`,
+    );
+    return `WITH word_values(word, value) AS (VALUES ${rows.join(", ")})
+  SELECT${columns}
+  FROM ${source}`;
   },
+  word: (text) => `(SELECT value FROM word_values WHERE word = ${text})`,
+  // CAST reads any word as 0, but a comparison converts only what spells a number.
+  readNumber: (column, otherwise) =>
+    `CASE WHEN ${column} = CAST(${column} AS NUMERIC) THEN CAST(${column} AS REAL) ELSE COALESCE(${otherwise}) END`,
+  // A bad JSON path is the only error that can say what was found.
+  fail: (message) => `json_extract('0', ${message})`,
+  holdsNumber: (column) => `typeof(${column}) IN ('integer', 'real')`,
+  numberText: (text) =>
+    `CASE WHEN ${text} LIKE '%.0' THEN replace(${text}, '.0', '') ELSE replace(${text}, 'Inf', 'Infinity') END`,
+  epoch: (text) => `unixepoch(${text})`,
+  hex: (value) => `printf('%x', ${value})`,
+  padAddress: (text, { separator, count, width, test }) =>
+    `(SELECT CASE WHEN count(*) = ${count} AND min(${test}) THEN group_concat(substr('0000' || value, -${width}), '${separator}') END FROM json_each('[' || replace(json_quote(${text} || ''), '${separator}', '","') || ']'))`,
   nameKey: foldCase,
   guard: () => guardRounding,
 };
@@ -87,17 +157,32 @@ const sqlite: Dialect = {
 const postgresql: Dialect = {
   functions,
   fence: "OFFSET 0",
-  number: (value, alone) => (alone ? `${value}::float8` : String(value)),
+  number(value, alone) {
+    if (!Number.isFinite(value)) return `'${value}'::float8`;
+    return alone ? `${value}::float8` : String(value);
+  },
   // What a backslash means in a plain literal depends on a setting. In an E literal it does not.
   text: (value) =>
     value.includes("\\") ? `E${quoteText(value.replaceAll("\\", "\\\\"))}` : quoteText(value),
-  // Text is the only type that both a Boolean and a double can be cast to without loss.
-  readNumber: (column) =>
-    `NULLIF(CASE WHEN pg_typeof(${column}) = 'boolean'::regtype THEN ${column}::int\n      ELSE NULLIF(${column}::text, '')::float8 END, 'NaN')`,
-  readText(column, categories) {
-    if (!categories.includes("")) return `${column}::text`;
-    return `NULLIF(${column}::text, CASE WHEN pg_typeof(${column}) IN ('float8', 'float4') THEN 'NaN' END)`;
+  among,
+  selectRaw(columns, source) {
+    const entries = Array.from(wordValues(), ([word, value]) => `"${word}": "${value}"`);
+    // A cast fails past a double's range, so a text such as the hash 12e456 must not reach one.
+    return `SELECT${columns}
+  FROM ${source}, (SELECT '{${entries.join(", ")}}'::jsonb AS word_values,
+    ${decimalPattern("0*(30[0-8]|[12]?[0-9]?[0-9])")} AS decimal_pattern, '{int2,int4,int8,float4,float8,numeric}'::regtype[] AS number_types) AS spellings`;
   },
+  word: (text) => `(word_values ->> ${text})`,
+  // Text is the only type that any column can be cast to. The cast back stands outside the CASE,
+  // because the planner works out each branch of a constant, whether it is taken or not.
+  readNumber: (column, otherwise) =>
+    `CASE WHEN pg_typeof(${column}) = ANY (number_types) OR ${column}::text ~ decimal_pattern THEN ${column}::text ELSE COALESCE(${otherwise}) END::float8`,
+  fail: (message) => message,
+  holdsNumber: (column) => `pg_typeof(${column}) = ANY (number_types || 'boolean'::regtype)`,
+  numberText: (text) => `NULLIF(${text}, 'NaN')`,
+  epoch: (text) => `extract(epoch FROM ${text}::timestamp)::float8`,
+  hex: (value) => `to_hex(${value})`,
+  padAddress: (text, form) => `${padByPattern(text, form, "E'\\\\1'")} COLLATE "C"`,
   nameKey: truncateName,
   guard: underflowGuard,
 };

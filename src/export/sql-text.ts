@@ -1,10 +1,11 @@
 // Users' names and categories as SQL. They never leave their quotes.
 import { InputError, showValue } from "../internal/errors.js";
 
-function checkText(text: string): string {
+/** Throws if SQL cannot hold a text. `place` says where it stood. */
+export function checkText(text: string, place = ""): string {
   if (!/[\0\p{Cs}]/u.test(text)) return text;
   throw new InputError(
-    `toSql: SQL cannot hold ${showValue(text)}, which has a NUL or is not Unicode`,
+    `toSql: SQL cannot hold ${showValue(text)}${place}, which has a NUL or is not Unicode`,
   );
 }
 

@@ -1,19 +1,24 @@
 import * as z from "zod/mini";
 import type { Detector } from "../detector/detector.js";
 import type { Expression, InexactOperator } from "../detector/expression/expression.js";
-import { nodesInOrder, rewriteNodes } from "../detector/expression/walk.js";
+import { childrenFirst, nodesInOrder, rewriteNodes } from "../detector/expression/walk.js";
 import { InputError, showValue } from "../internal/errors.js";
 import { parseWith } from "../internal/schemas.js";
+import { ruleSetOf } from "../rules/detector.js";
+import { conditionsOf } from "../rules/formula.js";
+import { measuresText, pointsText, wordText } from "../rules/print.js";
+import { allRules, mapRules, type RuleSet } from "../rules/rule-set.js";
 import { exportedGraph, rootsOf } from "./graph.js";
-import { breakLines, joinParts, printer, type Syntax } from "./print.js";
+import { breakLines, joinParts, printer } from "./print.js";
 import { simplify } from "./simplify.js";
-import { type Dialect, dialects, type SqlDialect } from "./sql-dialects.js";
+import { type Dialect, dialects, RAW_NAMES, type SqlDialect } from "./sql-dialects.js";
 import { expandLog1p } from "./sql-guards.js";
 import { type Stage, toStages } from "./sql-stages.js";
-import { foldCase, quoteName } from "./sql-text.js";
-import { isRead, type Step, toSteps } from "./steps.js";
+import { SQL_WIDTH, sourceColumn, sqlSyntax } from "./sql-syntax.js";
+import { checkText, foldCase, quoteName } from "./sql-text.js";
+import { isRead, type Step, type StepFactory, stepFactory, toSteps } from "./steps.js";
 import { toText } from "./text.js";
-import { toVariables, type Variable } from "./variables.js";
+import { numberedNames, toVariables, type Variable } from "./variables.js";
 
 /** Options of {@link toSql}. */
 export interface SqlOptions {
@@ -73,82 +78,124 @@ function checkDistinct(names: readonly string[], dialect: Dialect, place: string
   }
 }
 
-/** The categories of each field that the graph tests, with "" for a missing value. */
-function categoriesByField(nodes: readonly Expression[]): Map<string, string[]> {
-  const features = new Set(nodes.flatMap((node) => (node.kind === "category" ? node.feature : [])));
-  const byField = new Map<string, string[]>();
-  for (const { kind, name, categories } of features) {
-    if (kind === "presence") continue;
-    byField.set(name, [...(byField.get(name) ?? []), ...categories.map((text) => text ?? "")]);
+/** Throws, with the rule's name, if a rule has a text that SQL cannot hold. */
+function checkRules(nodes: readonly Expression[]): void {
+  for (const node of nodes) {
+    if (node.kind !== "formula") continue;
+    const texts = conditionsOf(node.formula).flatMap(({ field, value }) => [field, value].flat());
+    for (const text of [node.rule, ...texts])
+      checkText(String(text), ` in the rule ${showValue(node.rule)}`);
   }
-  return byField;
 }
 
-// Columns are qualified, because SQLite reads an unknown name in double quotes as a text.
-const sourceColumn = (name: string) => `flow.${quoteName(name)}`;
+/**
+ * The ids of the rules under `score` that hold, each after a comma, or nothing for a model without
+ * rules. Where one of the `allowing` rules holds, it stands alone, as in `explain`.
+ */
+function firedRules(score: Step, allowing: ReadonlySet<string>, step: StepFactory): Step[] {
+  const rules = childrenFirst([score], ({ operands }) => operands).filter(
+    (one) => one.op === "rule",
+  );
+  if (rules.length === 0) return [];
+  const string = (text: string) => step({ op: "string", text });
+  const idOr = (rule: (typeof rules)[number], otherwise: Step) =>
+    step({ op: "choose" }, rule, string(`,${wordText(rule.rule)}`), otherwise);
+  const [first = string(""), ...others] = rules
+    .filter(({ rule }) => !allowing.has(rule))
+    .map((rule) => idOr(rule, string("")));
+  const ids = others.reduce((list, id) => step({ op: "concat" }, list, id), first);
+  const allows = rules.filter(({ rule }) => allowing.has(rule));
+  return [allows.reduceRight((later, rule) => idOr(rule, later), ids)];
+}
 
-function syntaxOf(dialect: Dialect, categories: ReadonlyMap<string, string[]>): Syntax {
-  return {
-    symbols: { is: "=", equal: "=", and: "AND", or: "OR", not: "NOT " },
-    number: dialect.number,
-    text: dialect.text,
-    read: ({ op, field }) =>
-      op === "number"
-        ? dialect.readNumber(sourceColumn(field))
-        : `COALESCE(${dialect.readText(sourceColumn(field), categories.get(field) ?? [])}, '')`,
-    call: (op, operands) =>
-      op === "missing"
-        ? `(${operands[0]} IS NULL)`
-        : `${dialect.functions[op] ?? op.toUpperCase()}(${joinParts(operands, ",")})`,
-    cases: (cases, otherwise) =>
-      `CASE ${joinParts(cases.map(([test, result]) => `WHEN ${test} THEN ${result}`))} ELSE ${otherwise} END`,
+/** Names a column after its rule or field where that name is free, and else by a number. */
+function columnNames(keep: readonly string[], { nameKey }: Dialect): (step: Step) => string {
+  const taken = new Set([...keep, ...RAW_NAMES, ""].map(nameKey));
+  const isTaken = (name: string) => taken.has(nameKey(name));
+  const numbered = numberedNames(isTaken);
+  return (step) => {
+    const wanted = step.label === undefined ? [] : [step.label, `${step.label} (${step.op})`];
+    const label = wanted.find((name) => !isTaken(name));
+    const name = label ?? numbered(step);
+    taken.add(nameKey(name));
+    return label === undefined ? name : quoteName(name);
   };
 }
 
-function verdictColumns([score, index]: Variable[], classes: readonly string[]): string[] {
+/** What stands beside each rule of a set, by its id: its action, points or score, class and figures. */
+function ruleNotes(set: RuleSet): Map<string, string> {
+  const noted = mapRules(set, ({ id, action, points, score, category, measured }, card) => {
+    const className = card?.name ?? category;
+    const words = [
+      points === undefined ? action : pointsText(points),
+      className !== undefined && `as ${wordText(className)}`,
+      score !== undefined && `score ${score}`,
+      measured && `(${measuresText(measured)})`,
+    ];
+    return [id, words.filter(Boolean).join(" ")] as const;
+  });
+  return new Map(allRules(noted));
+}
+
+/** The first lines of a rule set's query. The rules themselves are in it, one to a line. */
+function ruleSetComment({ base, threshold = 0 }: RuleSet): string {
+  const score =
+    base === undefined
+      ? "the highest score among the alert rules that hold"
+      : `${pointsText(base)}, plus the points of the rules that hold (summed in tenths)`;
+  return `-- score = ${score}\n-- attack when score > ${threshold}. The first step reads the fields, and the next has the rules.`;
+}
+
+function categoryColumn(score: string, index: string, classes: readonly string[]): string {
+  if (classes.length === 0) return "CAST(NULL AS TEXT)";
   const cases = classes.map((name, at) => `WHEN ${at} THEN ${name}`);
-  const category =
-    cases.length > 0
-      ? `CASE WHEN ${score.name} > 0 THEN CASE ${index.name} ${joinParts(cases)} END END`
-      : "CAST(NULL AS TEXT)";
-  return [`${score.name} AS score`, `${score.name} > 0 AS attack`, `${category} AS category`];
+  return `CASE WHEN ${score} > 0 THEN CASE ${index} ${joinParts(cases, SQL_WIDTH)} END END`;
 }
 
 interface Query {
+  readonly dialect: Dialect;
   readonly table: readonly string[];
   readonly keep: readonly string[];
   readonly stages: readonly Stage[];
   readonly verdict: readonly string[];
-  readonly fence: string;
+  /** The comments beside rules, by id. */
+  readonly notes?: ReadonlyMap<string, string>;
   print(step: Step): string;
 }
 
-function writeQuery({ table, keep, stages, verdict, fence, print }: Query): string {
+function writeQuery({ dialect, table, keep, stages, verdict, notes, print }: Query): string {
   // A subquery named like the table would hide it.
   const stem = foldCase(table[0]).startsWith("step_") ? "stage" : "step";
+  const kept = keep.map(quoteName);
   const subqueries = stages.map(({ carried, computed }, level) => {
+    const lines = computed.map(({ name, step }, at) => {
+      const note = step.op === "rule" && notes?.get(step.rule);
+      return `\n    ${print(step)} AS ${name}${at < computed.length - 1 ? "," : ""}${note ? ` -- ${note}` : ""}`;
+    });
     const handedOn =
-      carried === "all"
-        ? ["*"]
-        : [[...keep.map(quoteName), ...carried.map(({ name }) => name)].join(", ")];
-    const columns = [
-      ...(level === 0
+      level === 0
         ? keep.map((name) => `${sourceColumn(name)} AS ${quoteName(name)}`)
-        : handedOn),
-      ...computed.map(({ name, step }) => `${print(step)} AS ${name}`),
-    ].filter(Boolean);
-    const source = level === 0 ? `${table.map(quoteName).join(".")} AS flow` : `${stem}_${level}`;
-    const list = columns.join(",\n    ") || "0 AS nothing_read";
-    return `${stem}_${level + 1} AS (\n  SELECT\n    ${list}\n  FROM ${source} ${fence}\n)`;
+        : carried === "all"
+          ? ["*"]
+          : [...kept, ...carried.map(({ name }) => name)];
+    const columns =
+      handedOn.map((name) => ` ${name},`).join("") + (lines.join("") || " 0 AS nothing_read");
+    const select =
+      level === 0
+        ? dialect.selectRaw(columns, `${table.map(quoteName).join(".")} AS flow`)
+        : `SELECT${columns}\n  FROM ${stem}_${level}`;
+    return `${stem}_${level + 1} AS (${select} ${dialect.fence})`;
   });
-  const results = [...keep.map(quoteName), ...verdict].join(",\n  ");
-  const query = `WITH ${subqueries.join(", ")}\nSELECT\n  ${results}\nFROM ${stem}_${stages.length}\n`;
-  return breakLines(query, "      ");
+  const results = [...kept, ...verdict].join(",\n  ");
+  return breakLines(
+    `WITH ${subqueries.join(",\n")}\nSELECT ${results}\nFROM ${stem}_${stages.length}\n`,
+    "      ",
+  );
 }
 
 /**
  * One SELECT that gives `score`, `attack` and `category` for each row of a table whose columns are
- * named like the detector's features. It has no final semicolon, so it can be a view or a subquery.
+ * named like the detector's features, and `rules`, the ids of the rules that hold, if it has any. It has no final semicolon, so it can be a view or a subquery.
  *
  * @example
  * const query = toSql(detector, { dialect: "postgresql", table: "conn", keep: ["uid"] });
@@ -161,26 +208,41 @@ export function toSql(detector: Detector, options: SqlOptions = {}): string {
   const simplified = simplify(rootsOf(graph));
   const nodes = nodesInOrder(simplified);
   if (!allowInexact) checkExact(nodes);
+  checkRules(nodes);
   const guarded = rewriteNodes(rewriteNodes(simplified, expandLog1p), dialect.guard());
-  const roots = toSteps(simplify(guarded));
+  const set = ruleSetOf(detector);
+  const allowing = set?.rules.filter(({ action }) => action === "allow").map(({ id }) => id);
+  const step = stepFactory();
+  const values = toSteps(simplify(guarded), step);
+  const fired = firedRules(values[0], new Set(allowing), step);
+  const roots = [...values, ...fired];
 
-  const kept = new Set(keep.map(foldCase));
-  const variables = toVariables(roots, (name) => kept.has(name));
+  const variables = toVariables(roots, columnNames(keep, dialect));
+  const results = roots.map((root) => variables.get(root) as Variable);
+  const [score, index] = results.map(({ name }) => name);
+  const verdict = Object.entries({
+    score,
+    attack: `${score} > 0`,
+    category: categoryColumn(score, index, graph.category?.names.map(dialect.text) ?? []),
+    ...(fired.length > 0 && { rules: `NULLIF(substr(${results.at(-1)?.name}, 2), '')` }),
+  });
   const fields = [...variables.keys()].filter(isRead).map(({ field }) => field);
   checkDistinct([...new Set([...fields, ...keep])], dialect, "the table");
-  checkDistinct([...keep, "score", "attack", "category"], dialect, "the result");
+  checkDistinct([...keep, ...verdict.map(([name]) => name)], dialect, "the result");
 
-  const results = roots.map((root) => variables.get(root) as Variable);
+  const syntax = sqlSyntax(
+    dialect,
+    childrenFirst(roots, ({ operands }) => operands),
+  );
   const query = writeQuery({
+    dialect,
     table: [table].flat(),
     keep,
     stages: toStages([...variables.values()], results, keep.length),
-    verdict: verdictColumns(results, graph.category?.names.map(dialect.text) ?? []),
-    fence: dialect.fence,
-    print: printer(
-      syntaxOf(dialect, categoriesByField(nodes)),
-      (step) => variables.get(step)?.name,
-    ),
+    verdict: verdict.map(([name, value]) => `${value} AS ${name}`),
+    notes: comment && set ? ruleNotes(set) : undefined,
+    print: printer(syntax, (one) => variables.get(one)?.name),
   });
-  return comment ? `${toText(detector, { prefix: "-- " })}\n${query}` : query;
+  if (!comment) return query;
+  return `${set ? ruleSetComment(set) : toText(detector, { prefix: "-- " })}\n${query}`;
 }

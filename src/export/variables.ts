@@ -6,7 +6,6 @@ import { isRead, isTest, type Step } from "./steps.js";
 /** A step with a name: a constant in JavaScript, a column in SQL. */
 export interface Variable {
   readonly step: Step;
-  /** A plain identifier that ends in a number, and so is no keyword. */
   readonly name: string;
   /** The variables that its expression mentions. */
   readonly needs: readonly Variable[];
@@ -29,7 +28,9 @@ const NAME: Extent = { size: 1, height: 0, nesting: 0 };
 
 /** Whether an operand is written on the same level as its step: `a + b + c`, or a list of cases. */
 export function continues(step: Step, position: number): boolean {
-  const chains = ["add", "multiply", "and", "or", "min", "max", "choose"].includes(step.op);
+  const chains = ["add", "multiply", "and", "or", "min", "max", "choose", "concat"].includes(
+    step.op,
+  );
   return (
     chains && position === (step.op === "choose" ? 2 : 0) && step.operands[position].op === step.op
   );
@@ -51,13 +52,17 @@ function isSquaredDifference(step: Step, users: readonly Step[]): boolean {
 /** What a step's name starts with: what it is, if that is short to say. */
 function stemOf(step: Step): string {
   const [first, second] = step.operands;
+  if (step.label !== undefined) return step.label;
   if (isRead(step)) return `raw ${step.field}`;
-  if (step.op === "is" && isRead(first)) return `${first.field} is ${step.text || "missing"}`;
+  if (step.op === "in" && isRead(first)) return `${first.field} is ${step.values[0]}`;
   if (!isTest(step)) return step.encodes ?? "value";
   return `${first.encodes ?? second?.encodes ?? ""} test`;
 }
 
-function namer(isTaken: (name: string) => boolean): (step: Step) => string {
+/** Makes a function that names steps with plain identifiers. Each ends in a number, and so is no keyword. */
+export function numberedNames(
+  isTaken: (name: string) => boolean = () => false,
+): (step: Step) => string {
   let count = 0;
   return (step) => {
     const words = stemOf(step).match(/[a-z][a-z\d]*/gi) ?? ["field"];
@@ -72,10 +77,11 @@ function stepsToName(roots: readonly Step[], steps: readonly Step[]): Map<Step, 
   const users = usersOf(steps, ({ operands }) => operands);
   const named = new Set(roots);
   for (const [step, itsUsers] of users) {
-    const isShared = itsUsers.length > 1 && step.op !== "constant";
+    const isShared = itsUsers.length > 1 && step.operands.length > 0 && !step.isInline;
     if (isShared && isSquaredDifference(step, itsUsers)) {
       for (const operand of step.operands) if (operand.op !== "constant") named.add(operand);
-    } else if (isShared || isRead(step) || step.encodes !== undefined) named.add(step);
+    } else if (isShared || isRead(step) || (step.encodes ?? step.label) !== undefined)
+      named.add(step);
   }
   const extents = new Map<Step, Extent>();
   for (const step of steps) {
@@ -103,14 +109,13 @@ function stepsToName(roots: readonly Step[], steps: readonly Step[]): Map<Step, 
  */
 export function toVariables(
   roots: readonly Step[],
-  isTaken: (name: string) => boolean = () => false,
+  nameOf: (step: Step) => string = numberedNames(),
 ): Map<Step, Variable> {
   const steps = childrenFirst(roots, ({ operands }) => operands);
   const named = stepsToName(roots, [
     ...steps.filter(isRead),
     ...steps.filter((step) => !isRead(step)),
   ]);
-  const nameOf = namer(isTaken);
   const variables = new Map<Step, Variable>();
   const mentions = ({ operands }: Step): Variable[] =>
     operands.flatMap((operand) => variables.get(operand) ?? mentions(operand));

@@ -7,6 +7,7 @@ import {
   type Expression,
   evaluateExpression,
   featureNode,
+  foldNodes,
   labelledNode,
   type ModelGraph,
   numericFeature,
@@ -26,6 +27,15 @@ export function graphDetector(score: Expression, category?: ModelGraph["category
     describe: () => text,
     graph: () => ({ score, category }),
   });
+}
+
+/** A detector whose score is 1 more than the index of a field's category, and 0 if it has none. */
+export function categoryDetector(name: string, categories: (string | null)[]) {
+  const feature = categoricalFeature(name, categories);
+  const terms = categories.map((_, code) =>
+    operationNode("multiply", featureNode(feature, code), code + 1),
+  );
+  return graphDetector(foldNodes("add", terms));
 }
 
 export function recordsOfColumns(columns: readonly SqlColumn[]) {

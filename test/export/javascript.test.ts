@@ -21,6 +21,7 @@ import { exportableDetectors } from "../support/exportable.js";
 import { extremeNumbers, gappyTraffic } from "../support/gappy.js";
 import {
   awkwardColumns,
+  categoryDetector,
   graphDetector,
   graphDetectors,
   hostileCase,
@@ -28,8 +29,10 @@ import {
   nearestCentreDetector,
   recordsOfColumns,
 } from "./graphs.js";
+import { categoryLists, manyRules, ruleDetectors, spelledColumns } from "./rules.js";
 
 const awkwardRecords = recordsOfColumns(awkwardColumns);
+const spelledRecords = recordsOfColumns(spelledColumns);
 const large = nearestCentreDetector(40, [...leaves.slice(5), leaves[8]]);
 
 async function expectAgreement(detector: Detector, records: readonly object[] = awkwardRecords) {
@@ -109,6 +112,23 @@ describe("toJavaScript", () => {
     }
   });
 
+  it("reads every spelling of a value as the library does", async () => {
+    await expectAgreement(graphDetector(featureNode(numericFeature("spelled", 7))), spelledRecords);
+    const fields = fc.constantFrom("word", "real", "flag");
+    const agrees = (name: string, categories: (string | null)[]) =>
+      expectAgreement(categoryDetector(name, categories), spelledRecords);
+    await fc.assert(fc.asyncProperty(fields, categoryLists, agrees), { numRuns: 40 });
+  });
+
+  it("gives the verdicts of random rule sets, with the rule that fired", async () => {
+    async function agrees(detector: Detector) {
+      const detect = await importDetect(detector);
+      expect(spelledRecords.map(detect)).toStrictEqual(spelledRecords.map(detector.detect));
+    }
+    await fc.assert(fc.asyncProperty(ruleDetectors, agrees), { numRuns: 60 });
+    await agrees(manyRules(1000, false));
+  });
+
   it("names an absent key, even one that every object inherits", async () => {
     for (const name of ["bytes", "__proto__", "constructor"]) {
       const detect = await importDetect(graphDetector(featureNode(numericFeature(name))));
@@ -146,6 +166,7 @@ describe("toJavaScript", () => {
       large,
       contradiction,
       ...fc.sample(graphDetectors, 20),
+      ...fc.sample(ruleDetectors, 15),
     ];
     const modules = detectors.map((detector, index) => [`/m${index}.js`, toJavaScript(detector)]);
     const errors = typeErrors({

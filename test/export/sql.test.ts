@@ -1,4 +1,5 @@
 import {
+  anyOf,
   categoricalFeature,
   cgpFunctions,
   cgpPaper,
@@ -13,8 +14,10 @@ import {
   limits,
   operationNode as node,
   numericFeature,
+  parseRules,
   toSql,
   trainCgp,
+  withExceptions,
 } from "evo-ids";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
@@ -32,6 +35,7 @@ import { exportableDetectors } from "../support/exportable.js";
 import { extremeNumbers, gappyTraffic } from "../support/gappy.js";
 import {
   awkwardColumns,
+  categoryDetector,
   graphDetector,
   graphDetectors,
   hostileCase,
@@ -39,6 +43,7 @@ import {
   nearestCentreDetector,
   recordsOfColumns,
 } from "./graphs.js";
+import { categoryLists, manyRules, ruleDetectors, spelledColumns } from "./rules.js";
 
 const [x, y] = leaves;
 const train = createDataset(gappyTraffic(800, 0.02));
@@ -77,6 +82,64 @@ describe.each(sqlDialects)("toSql on %s", (dialect) => {
   it("encodes every sort of column as the library does", async () => {
     await load(awkwardColumns);
     for (const leaf of leaves) await expectAgreement(graphDetector(leaf));
+  });
+
+  it("reads every spelling of a value as the library does", async () => {
+    await load(spelledColumns);
+    for (const name of ["spelled", "real", "whole", "flag"]) {
+      await expectAgreement(graphDetector(featureNode(numericFeature(name, 7))));
+    }
+    const fields = fc.constantFrom("word", "word", "real", "whole");
+    const agrees = (name: string, categories: (string | null)[]) =>
+      expectAgreement(categoryDetector(name, categories));
+    await fc.assert(fc.asyncProperty(fields, categoryLists, agrees), { numRuns: 25 });
+  });
+
+  it("reads a table of constants", async () => {
+    const query = toSql(graphDetector(x), { dialect });
+    const flows = "WITH flows AS (SELECT CAST(5e9 AS DOUBLE PRECISION) AS x)";
+    expect(await engine.query(`${flows} SELECT score FROM (${query}) AS verdicts`)).toEqual([
+      [5e9],
+    ]);
+  });
+
+  /** The query of a rule set must also list the rules that `explain` does. */
+  async function expectSameRules(detector: Detector) {
+    const query = toSql(detector, { dialect, keep: ["row_id"] });
+    const rows = await engine.query(`SELECT * FROM (${query}) AS verdicts ORDER BY row_id`);
+    const expected = records.map((record) => {
+      const { score, attack, category = null, reasons } = detector.explain(record);
+      return [
+        score + 0,
+        attack,
+        category,
+        reasons.flatMap(({ rule }) => rule ?? []).join() || null,
+      ];
+    });
+    const found = rows.map(([, score, attack, category, rules]) => [
+      score,
+      !!attack,
+      category,
+      rules,
+    ]);
+    expect(found).toEqual(expected);
+  }
+
+  it("agrees on random rule sets, and lists the rules that fired", async () => {
+    await load(spelledColumns);
+    await fc.assert(fc.asyncProperty(ruleDetectors, expectSameRules), { numRuns: 25 });
+  });
+
+  it("runs rules beside other detectors", async () => {
+    await load(spelledColumns);
+    const rules = parseRules("alert word as odd when word = http or real > 20");
+    const both = anyOf(rules, graphDetector(featureNode(numericFeature("real", -1))));
+    await expectAgreement(withExceptions(both, "allow local when id.orig_h in 10.0.0.0/8"));
+  });
+
+  it("runs 1,000 rules", { timeout: 60_000 }, async () => {
+    await load(spelledColumns.map(([name, type, values]) => [name, type, values.slice(0, 8)]));
+    for (const isCard of [false, true]) await expectSameRules(manyRules(1000, isCard));
   });
 
   it("agrees to the last bit on random graphs", async () => {
@@ -208,6 +271,11 @@ describe.each(sqlDialects)("toSql on %s", (dialect) => {
     await load([["x", "TEXT", ["1", "many"]]]);
     await expect(sqlVerdicts(engine, graphDetector(x))).rejects.toThrow("many");
     await expect(sqlVerdicts(engine, graphDetector(leaves[8]))).rejects.toThrow("service");
+    for (const threshold of ["5", "2024-03-01T10:00:00Z"]) {
+      await expect(
+        sqlVerdicts(engine, parseRules(`alert a when x > ${threshold}`)),
+      ).rejects.toThrow("many");
+    }
   });
 });
 
@@ -226,6 +294,16 @@ describe("toSql", () => {
       "AS raw_x",
       "SQRT",
     ]);
+  });
+
+  it("writes a rule on one line, and names one that it cannot write", () => {
+    const rules = parseRules(
+      'alert irc as "C&C" when proto = tcp and port in (6667, 6697) and not bytes > 0',
+    );
+    expect(toSql(rules).split("\n")).toContain(
+      `    "proto" = 'tcp' AND "port" IN (6667, 6697) AND ("bytes" > 0) IS NOT TRUE AS "irc" -- alert as "C&C"`,
+    );
+    expect(() => toSql(parseRules('alert odd when x = "\\u0000"'))).toThrow('in the rule "odd"');
   });
 
   it("drops a guard that can never bind", () => {
