@@ -1,5 +1,5 @@
 // Sets of rows as bits, so that one instruction joins two conditions on 32 rows.
-import { lowestOne } from "../evolution/chromosomes/bits.js";
+import { countWordOnes, lowestOne } from "../evolution/chromosomes/bits.js";
 
 /** Row r is bit r % 32 of word ⌊r / 32⌋. Bits past the last row mean nothing. */
 export type RowSet = Int32Array;
@@ -9,13 +9,29 @@ export function createRowSet(rowCount: number): RowSet {
   return new Int32Array((rowCount + 31) >> 5);
 }
 
+/** The 32 rows from `first`, without those from `end` on. */
+function wordAt(set: RowSet, first: number, end: number): number {
+  return end - first < 32 ? set[first >> 5] & ~(-1 << (end - first)) : set[first >> 5];
+}
+
 /** Writes the members below `count` to the front of `target`, and returns that part of it. */
 export function listRows(set: RowSet, count: number, target: Int32Array): Int32Array {
   let length = 0;
   for (let first = 0; first < count; first += 32) {
-    let word = set[first >> 5];
-    if (count - first < 32) word &= ~(-1 << (count - first));
+    let word = wordAt(set, first, count);
     for (; word !== 0; word &= word - 1) target[length++] = first + lowestOne(word);
   }
   return target.subarray(0, length);
+}
+
+/** Whether a row is in a set. */
+export function hasRow(set: RowSet, row: number): boolean {
+  return ((set[row >> 5] >>> row) & 1) === 1;
+}
+
+/** How many members a set has from row `start`, a multiple of 32, to before row `end`. */
+export function countRows(set: RowSet, end: number, start = 0): number {
+  let count = 0;
+  for (let first = start; first < end; first += 32) count += countWordOnes(wordAt(set, first, end));
+  return count;
 }

@@ -1,13 +1,14 @@
-import { countBelow, leastOf, spacedValues, sumOf } from "../internal/vectors.js";
-import { classTotals } from "./totals.js";
+import { countBelow, spacedValues, sumOf } from "../internal/vectors.js";
+import { quantileThresholds } from "./cuts.js";
 import { type TrainingRows, withFeatures } from "./training-rows.js";
+import { classTotals } from "./weights.js";
 
 const QUANTILES = 8;
 const SURVEYED_ROWS = 1024;
 /** Categories past the commonest so many share a bin. */
 const CATEGORY_BINS = 64;
 
-/** Where a feature's bins end. The least value has one to itself, since it is often a telling 0. */
+/** Where a feature's bins end. */
 function binEdges({ features, columns }: TrainingRows, at: number): Float64Array {
   const feature = features[at];
   const values = columns[at];
@@ -15,13 +16,8 @@ function binEdges({ features, columns }: TrainingRows, at: number): Float64Array
     const count = Math.min(feature.categories.length, CATEGORY_BINS);
     return new Float64Array(count).map((_, code) => code);
   }
-  const sample = spacedValues(values, Math.min(values.length, SURVEYED_ROWS)).sort();
-  const edges = Float64Array.from(
-    { length: QUANTILES },
-    (_, at) => sample[Math.floor((at * sample.length) / QUANTILES)],
-  );
-  edges[0] = leastOf(values);
-  return edges;
+  const sample = spacedValues(values, Math.min(values.length, SURVEYED_ROWS));
+  return Float64Array.from(quantileThresholds(sample, QUANTILES));
 }
 
 /** The Poisson log-likelihood ratio. Chance takes it past x less than about once in eˣ times. */

@@ -5,15 +5,12 @@ import { columnReader } from "../data/encoding/encode.js";
 import type { Feature } from "../data/encoding/features.js";
 import { fitFeatures } from "../data/encoding/fit-features.js";
 import { groupRows } from "../data/table/groups.js";
-import { selectColumns, selectRows } from "../data/table/table.js";
+import { selectColumns, selectRows, type Table } from "../data/table/table.js";
 import type { Random } from "../evolution/random/random.js";
 import { gather } from "../internal/vectors.js";
 
-/** A dataset as trainers read it: encoded, with equal rows of one class merged and counted. */
-export interface TrainingRows {
-  readonly features: readonly Feature[];
-  /** One array of finite numbers for each feature. */
-  readonly columns: readonly Float64Array[];
+/** Rows with their classes, where equal rows of one class are merged and counted. */
+export interface WeightedRows {
   readonly rowCount: number;
   /** How many of the dataset's rows each row stands for. */
   readonly weights: Float64Array;
@@ -24,37 +21,61 @@ export interface TrainingRows {
   readonly groupOf: Int32Array;
 }
 
+/** Merged rows whose values stay in the dataset's table, as the log had them. */
+export interface DistinctRows extends WeightedRows {
+  /** The dataset's features, with all its rows. */
+  readonly table: Table;
+  /** Where each row is in `table`. */
+  readonly sources: Int32Array;
+}
+
+/** Merged rows with their values encoded. */
+export interface TrainingRows extends WeightedRows {
+  readonly features: readonly Feature[];
+  /** One array of finite numbers for each feature. */
+  readonly columns: readonly Float64Array[];
+}
+
+/** Merges a dataset's equal rows, and copies no values. */
+export function distinctRows(dataset: Dataset): DistinctRows {
+  const { groupOf } = groupDataset(dataset);
+  const merged = groupRows([groupOf, dataset.classes], dataset.rowCount);
+  const sources = merged.firstRows;
+  const weights = new Float64Array(sources.length);
+  for (let row = 0; row < dataset.rowCount; row++) weights[merged.groupOf[row]]++;
+  return {
+    table: selectColumns(dataset.table, dataset.features),
+    sources,
+    rowCount: sources.length,
+    weights,
+    labels: gather(dataset.labels, sources, new Uint8Array(sources.length)),
+    classes: gather(dataset.classes, sources, new Int32Array(sources.length)),
+    classNames: dataset.classNames,
+    groupOf: gather(groupOf, sources, new Int32Array(sources.length)),
+  };
+}
+
 /**
  * Merges a dataset's equal rows, fits its features on the result and encodes them. To extend a
  * model, pass its features as `fixed`: numbers that it already reads then keep their encoding.
  */
 export function trainingRows(dataset: Dataset, fixed: readonly Feature[] = []): TrainingRows {
-  const { groupOf } = groupDataset(dataset);
-  const merged = groupRows([groupOf, dataset.classes], dataset.rowCount);
-  const kept = merged.firstRows;
-  const weights = new Float64Array(kept.length);
-  for (let row = 0; row < dataset.rowCount; row++) weights[merged.groupOf[row]]++;
-
+  const { table, sources, ...rows } = distinctRows(dataset);
   // One column at a time, so that the raw copy of each can be freed.
   const encoded = dataset.features.flatMap((name) => {
-    const table = selectRows(selectColumns(dataset.table, [name]), kept);
+    const column = selectRows(selectColumns(table, [name]), sources);
     const known = fixed.find((feature) => feature.name === name && feature.kind === "numeric");
-    return fitFeatures(table).map((fitted) => {
+    return fitFeatures(column).map((fitted) => {
       const feature = fitted.kind === "numeric" ? (known ?? fitted) : fitted;
-      const values = new Float64Array(kept.length);
-      columnReader(feature, table)(0, kept.length, values);
+      const values = new Float64Array(rows.rowCount);
+      columnReader(feature, column)(0, rows.rowCount, values);
       return { feature, values };
     });
   });
   return {
+    ...rows,
     features: encoded.map(({ feature }) => feature),
     columns: encoded.map(({ values }) => values),
-    rowCount: kept.length,
-    weights,
-    labels: gather(dataset.labels, kept, new Uint8Array(kept.length)),
-    classes: gather(dataset.classes, kept, new Int32Array(kept.length)),
-    classNames: dataset.classNames,
-    groupOf: gather(groupOf, kept, new Int32Array(kept.length)),
   };
 }
 

@@ -10,8 +10,8 @@ import {
 import { checkMutationLaws } from "evo-ids/testing";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { quantileThresholds } from "../../src/fitting/cuts.js";
 import { drawRows } from "../../src/fitting/sampling.js";
-import { chooseThresholds } from "../../src/fitting/thresholds.js";
 import { roundestBetween } from "../../src/internal/rounding.js";
 import { RuleJudge } from "../../src/methods/scorecard/fitness.js";
 import {
@@ -80,7 +80,7 @@ describe("thresholds", () => {
 
   it("cover the tail of a column that is nearly all 0", () => {
     const values = new Float64Array(10_000).map((_, row) => Math.max(row - 9900, 0));
-    const thresholds = chooseThresholds(values, 20);
+    const thresholds = quantileThresholds(values, 20);
     expect(thresholds.length).toBeGreaterThan(8);
     expect(thresholds.length).toBeLessThanOrEqual(20);
   });

@@ -1,7 +1,7 @@
 // While rules evolve, a value is one byte: its bin. A condition's `value` is then a bin too.
 
+import { quantileThresholds } from "../../fitting/cuts.js";
 import { createRowSet, type RowSet } from "../../fitting/row-sets.js";
-import { chooseThresholds } from "../../fitting/thresholds.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
 import { countBelow, gather } from "../../internal/vectors.js";
 import { type Condition, type Formula, isNegated, isThreshold, mapConditions } from "./formula.js";
@@ -35,7 +35,7 @@ export function fitScales({ features, columns }: TrainingRows, typical: Int32Arr
   return features.map(({ kind }, feature) => {
     const values = gather(columns[feature], typical, new Float64Array(typical.length));
     return kind === "numeric"
-      ? { isNumeric: true, values: chooseThresholds(values, MAX_BINS - 2) }
+      ? { isNumeric: true, values: quantileThresholds(values, MAX_BINS - 2) }
       : { isNumeric: false, values: commonestCategories(values) };
   });
 }
