@@ -17,6 +17,7 @@ const files = [
   "fuzzy",
   "clustering",
   "formats",
+  "windows",
   "export",
   "threads",
   "scale",

@@ -4,7 +4,7 @@ import { limits } from "../../internal/limits.js";
 import { integerSchema, numberSchema, parseWith, seedSchema } from "../../internal/schemas.js";
 import { tableFromColumns } from "../table/build.js";
 import type { Table } from "../table/table.js";
-import { attackProfiles, normalProfiles, type Profile, type Spread } from "./profiles.js";
+import { attackProfiles, drawSize, normalProfiles, type Profile } from "./profiles.js";
 
 /** Options of {@link generateTraffic}. */
 export interface TrafficOptions {
@@ -24,10 +24,6 @@ function pickProfile(profiles: readonly Profile[], random: Random): Profile {
     if (left < 0) return profile;
   }
   return profiles[0];
-}
-
-function drawSize([median, sigma]: Spread, random: Random): number {
-  return median * Math.exp(sigma * random.normal());
 }
 
 function drawShare(usual: number, random: Random): number {

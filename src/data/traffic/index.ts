@@ -1,1 +1,2 @@
+export { type ConnLogOptions, generateConnLog } from "./conn-log.js";
 export { generateTraffic, type TrafficOptions } from "./generate.js";

@@ -1,7 +1,13 @@
 // Invented kinds of traffic. Each attack has a benign look-alike, so no single threshold parts them.
+import type { Random } from "../../evolution/random/random.js";
 
 /** A log-normal quantity: its median, and the standard deviation of its logarithm. */
 export type Spread = readonly [median: number, sigma: number];
+
+/** A draw from a log-normal distribution. */
+export function drawSize([median, sigma]: Spread, random: Random): number {
+  return median * Math.exp(sigma * random.normal());
+}
 
 /** One kind of flow. A value that stands in a list twice is twice as likely. */
 export interface Profile {
