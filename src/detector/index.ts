@@ -18,8 +18,9 @@ export type {
   Verdict,
 } from "./detector.js";
 export { expressionDetector } from "./from-expression.js";
-export { findIncidents, withIncidentsPerDay } from "./incidents/find.js";
-export type { Incident, IncidentOptions } from "./incidents/grouping.js";
+export { withIncidentsPerDay } from "./incidents/budget.js";
+export { findIncidents } from "./incidents/find.js";
+export type { Incident, IncidentOptions } from "./incidents/incident.js";
 export { createLoader, type ModelKind } from "./loader.js";
 export { createMonitor, type Monitor, type MonitorOptions } from "./monitor.js";
 export {

@@ -18,12 +18,8 @@ import { checkRange, InputError } from "../internal/errors.js";
 import { limits } from "../internal/limits.js";
 import { functionSchema, integerSchema, parseWith } from "../internal/schemas.js";
 import type { Detector, Explanation } from "./detector.js";
-import {
-  type Incident,
-  IncidentGrouper,
-  type IncidentOptions,
-  incidentOptionsShape,
-} from "./incidents/grouping.js";
+import { IncidentGrouper } from "./incidents/grouping.js";
+import { type Incident, type IncidentOptions, incidentOptionsShape } from "./incidents/incident.js";
 import { windowsOf, windowsToCount } from "./windowed.js";
 
 /** Options of {@link createMonitor}. It groups alerts into incidents if it has `onOpen` or `onClose`. */
@@ -96,10 +92,9 @@ function keptRecord(record: DataRecord): DataRecord {
 
 /** A stream's time is the median of its last three flows' times, so that one wrong time does not move it. */
 function createClock(): (time: number) => number {
-  let [older, old] = [NaN, NaN];
+  let [older, old] = [-Infinity, -Infinity];
   return (time) => {
-    if (Number.isNaN(time)) return Number.isNaN(old) ? 0 : old;
-    if (Number.isNaN(old)) [older, old] = [time, time];
+    if (Number.isNaN(time)) return Math.max(old, 0);
     const median = Math.max(Math.min(older, old), Math.min(Math.max(older, old), time));
     older = old;
     old = time;

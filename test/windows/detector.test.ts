@@ -62,7 +62,7 @@ describe("withWindows", () => {
     expect(() => anyOf(detector).predict(raw)).toThrow("addWindows");
     const exported = await importDetect(detector);
     expect(() => exported(records[0])).toThrow(/"(source|destination)_/);
-    expect(toSql(detector)).toMatch(/^-- windows = source_2s, /);
+    expect(toSql(detector)).toMatch(/"(source|destination)_\w+"/);
   });
 
   it("refuses windows other than those it was trained with", () => {

@@ -1,4 +1,4 @@
-// The incidents of a whole log, and a threshold that keeps them few.
+// The incidents of a whole log.
 import * as z from "zod/mini";
 import { cellToCategory } from "../../data/table/cells.js";
 import {
@@ -11,25 +11,22 @@ import {
   type Table,
 } from "../../data/table/table.js";
 import { type FlowFields, findFlowFields } from "../../data/windows/fields.js";
-import { addWindows, errorInRow } from "../../data/windows/table.js";
+import { errorInRow } from "../../data/windows/table.js";
 import { flowTime } from "../../data/windows/tracker.js";
-import { checkRange, InputError, showValue } from "../../internal/errors.js";
+import { InputError, showValue } from "../../internal/errors.js";
 import { parseWith } from "../../internal/schemas.js";
-import { withThreshold } from "../assemble.js";
 import type { Detector } from "../detector.js";
-import { windowsOf, windowsToCount } from "../windowed.js";
+import { windowsOf, withWindowFeatures } from "../windowed.js";
+import { IncidentGrouper } from "./grouping.js";
 import {
   compareIncidents,
   type Incident,
-  IncidentGrouper,
   type IncidentOptions,
   incidentOptionsShape,
-} from "./grouping.js";
-
-const DAY = 86_400;
+} from "./incident.js";
 
 /** A log that is ready to be scored and grouped. */
-interface Log {
+export interface Log {
   /** With the window features that the detector reads. */
   readonly table: Table;
   readonly fields: FlowFields;
@@ -67,7 +64,13 @@ function isSensorOrder(order: Int32Array): boolean {
   return distance <= 0.1 * order.length ** 2;
 }
 
-function readLog(detector: Detector, raw: Table, options: IncidentOptions, subject: string): Log {
+/** Checks the options, reads the times and adds the windows. Errors start with `subject`. */
+export function readLog(
+  detector: Detector,
+  raw: Table,
+  options: IncidentOptions,
+  subject: string,
+): Log {
   checkTable(raw);
   const { fields: given, ...settings } = parseWith(
     z.strictObject(incidentOptionsShape()),
@@ -79,22 +82,16 @@ function readLog(detector: Detector, raw: Table, options: IncidentOptions, subje
   const order = new Int32Array(raw.rowCount)
     .map((_, row) => row)
     .sort((a, b) => times[a] - times[b] || a - b);
-  const lacking = detector.features.filter((name) => !raw.columnNames.includes(name));
-  const windows = windowsToCount(detector, lacking, raw.columnNames, given);
-  if (!windows) return { table: raw, fields, times, order, settings };
-  // A sensor's own order gives the features that training and a monitor see. Any other would give none.
-  if (isSensorOrder(order))
-    return { table: addWindows(raw, windows), fields, times, order, settings };
-  return {
-    table: addWindows(selectRows(raw, order), windows),
-    fields,
-    times: times.sort(),
-    order: order.sort(),
-    settings,
-  };
+  // A sensor's own order gives the window features that training and a monitor see.
+  if (isSensorOrder(order)) {
+    return { table: withWindowFeatures(detector, raw, given), fields, times, order, settings };
+  }
+  const table = withWindowFeatures(detector, selectRows(raw, order), given);
+  return { table, fields, times: times.sort(), order: order.sort(), settings };
 }
 
-function group(
+/** The incidents of the rows that alarm, worst first. */
+export function groupAlerts(
   detector: Detector,
   { table, fields, times, order, settings }: Log,
   isAlert: (row: number) => boolean,
@@ -141,73 +138,5 @@ export function findIncidents(
 ): Incident[] {
   const log = readLog(detector, table, options, "findIncidents");
   const alarms = detector.predict(log.table);
-  return group(detector, log, (row) => alarms[row] === 1);
-}
-
-/** How many days a log covers. A silence of over a day is a break in it, or a wrong time. */
-function daysOf({ times, order }: Log): number {
-  let seconds = 0;
-  for (let place = 1; place < order.length; place++) {
-    const gap = times[order[place]] - times[order[place - 1]];
-    if (gap <= DAY) seconds += gap;
-  }
-  return seconds / DAY;
-}
-
-/**
- * Raises the threshold, if it must, until like traffic gives at most `incidentsPerDay`. Pass a log
- * without attacks that the detector was not trained on.
- */
-export function withIncidentsPerDay<Kind extends Detector>(
-  detector: Kind,
-  quietLog: Table,
-  incidentsPerDay: number,
-  options: IncidentOptions = {},
-): Kind {
-  checkRange("incidentsPerDay", incidentsPerDay, Number.MIN_VALUE, Number.MAX_VALUE);
-  const log = readLog(detector, quietLog, options, "withIncidentsPerDay");
-  const expected = incidentsPerDay * daysOf(log);
-  if (expected < 1) {
-    const hours = (days: number) => Number((24 * days).toPrecision(3));
-    throw new InputError(
-      `${incidentsPerDay} incidents a day take at least ${hours(1 / incidentsPerDay)} hours of log to measure, but this one has ${hours(daysOf(log))}`,
-    );
-  }
-  // The lower tenth of a Poisson count (normal approximation): a rate over budget rarely gives so few.
-  const allowed = Math.max(Math.floor(expected - 1.28 * Math.sqrt(expected) - 0.5), 0);
-  const scores = withThreshold(detector, 0).score(log.table);
-  const alerts = scores
-    .filter((score) => score > detector.threshold)
-    .sort()
-    .reverse();
-  const thresholds = [...new Set(alerts), detector.threshold];
-  const incidentsAbove = (threshold: number) =>
-    group(withThreshold(detector, threshold), log, (row) => scores[row] > threshold);
-  const fits = (place: number) => incidentsAbove(thresholds[place]).length <= allowed;
-  // From the top in doubling steps, then by halving: very many alerts run together into few incidents.
-  let [good, bad] = [0, 1];
-  while (bad < thresholds.length && fits(bad)) {
-    [good, bad] = [bad, Math.max(bad + 1, Math.min(2 * bad, thresholds.length - 1))];
-  }
-  while (bad - good > 1) {
-    const middle = (good + bad) >> 1;
-    if (fits(middle)) good = middle;
-    else bad = middle;
-  }
-  if (good === 0 && alerts.length > 0 && isHighestScore(detector, alerts)) {
-    const [worst] = incidentsAbove(thresholds[1]);
-    throw new InputError(
-      `Only a threshold that silences every alert gives ${incidentsPerDay} incidents a day. Mend the detector or allow what is harmless, such as ${showValue(worst.name)} on ${showValue(worst.host)}`,
-    );
-  }
-  return withThreshold(detector, thresholds[good]);
-}
-
-/** Whether the top alert's score is as high as the detector's go: its best rule's, or one that is tied. */
-function isHighestScore(detector: Detector, descending: Float64Array): boolean {
-  const { rules } = detector as { rules?: readonly { action?: string; score?: number }[] };
-  const alerting = rules?.filter(({ action }) => action === "alert") ?? [];
-  if (alerting.length === 0)
-    return descending[0] === descending[1] && descending[0] === descending.at(-1);
-  return alerting.every(({ score = 1 }) => score <= descending[0]);
+  return groupAlerts(detector, log, (row) => alarms[row] === 1);
 }

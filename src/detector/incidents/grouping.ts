@@ -1,62 +1,8 @@
 // The one grouping of alerts into incidents, for live monitors and for whole logs.
-import * as z from "zod/mini";
 import { type DataRecord, ownText } from "../../data/table/cells.js";
-import { flowFieldsSchema } from "../../data/windows/definition.js";
-import type { FlowFields } from "../../data/windows/fields.js";
 import { limits } from "../../internal/limits.js";
-import { integerSchema } from "../../internal/schemas.js";
 import type { Reason, Verdict } from "../detector.js";
-
-/** The alerts of one host and one rule or class, with no long silence between them. */
-export interface Incident {
-  /** Counts from 1, in the order that incidents open. */
-  readonly id: number;
-  /** The rule that fired, or else the class, or else `"attack"`. */
-  readonly name: string;
-  readonly rule?: string;
-  readonly category?: string;
-  /** `null` where the log has no address. */
-  readonly host: string | null;
-  /** The host is the flows' source, unless it is the destination of a flood from many sources. */
-  readonly role: "source" | "destination";
-  /** The earliest and the latest flow's time, in seconds since 1970. */
-  readonly first: number;
-  readonly last: number;
-  /** How many flows alarmed. */
-  readonly flows: number;
-  /** How many distinct hosts were at the other end. The count stops at `limits.incidentPeers`. */
-  readonly peers: number;
-  /** The first few of them. */
-  readonly firstPeers: readonly (string | null)[];
-  /** The highest score of its flows, and the reasons for that flow. */
-  readonly score: number;
-  readonly reasons: readonly Reason[];
-  /** Its first few flows. */
-  readonly examples: readonly DataRecord[];
-  /** Open incidents that proved to be part of this one. Their flows count here, and they never close. */
-  readonly merged: readonly number[];
-  /** Why it ended: a quiet time, too many open at once, or the log's end. Absent while it is open. */
-  readonly closedBy?: "quiet" | "limit" | "end";
-}
-
-/** How alerts are grouped. */
-export interface IncidentOptions {
-  /** An incident ends after this long without an alert. Default 3,600. */
-  readonly quietSeconds?: number;
-  /** More sources than this, that alarm only against one destination, are one flood. Default 50. */
-  readonly floodSources?: number;
-  /** The log's names for the time, the hosts and so on, where they are not the usual ones. */
-  readonly fields?: Partial<FlowFields>;
-}
-
-/** The shape of {@link IncidentOptions}, for a schema. */
-export function incidentOptionsShape() {
-  return {
-    quietSeconds: z._default(z.number().check(z.gt(0)), 3600),
-    floodSources: z._default(integerSchema(1), 50),
-    fields: z.optional(z.partial(flowFieldsSchema())),
-  };
-}
+import { compareIncidents, type Incident } from "./incident.js";
 
 type Host = string | null;
 
@@ -95,8 +41,8 @@ interface OpenIncident {
   readonly merged: number[];
 }
 
-/** Lists of open incidents by host. Flows that come late can give one host several. */
-type ByHost = Map<Host, OpenIncident[]>;
+/** Open incidents by host. Flows that come late can give one host several. */
+type ByHost = Map<Host, Set<OpenIncident>>;
 
 /** The open incidents of one rule or class. */
 interface Index {
@@ -110,16 +56,13 @@ interface Index {
 const EXAMPLES = 3;
 const SHOWN_PEERS = 10;
 
-function enter(lists: ByHost, host: Host, incident: OpenIncident): void {
-  const list = lists.get(host);
-  if (list) list.push(incident);
-  else lists.set(host, [incident]);
+function enter(byHost: ByHost, host: Host, incident: OpenIncident): void {
+  byHost.set(host, (byHost.get(host) ?? new Set<OpenIncident>()).add(incident));
 }
 
-function leave(lists: ByHost, host: Host, incident: OpenIncident): void {
-  const rest = lists.get(host)?.filter((other) => other !== incident) ?? [];
-  if (rest.length > 0) lists.set(host, rest);
-  else lists.delete(host);
+function leave(byHost: ByHost, host: Host, incident: OpenIncident): void {
+  const incidents = byHost.get(host);
+  if (incidents?.delete(incident) && incidents.size === 0) byHost.delete(host);
 }
 
 function ownHost(host: Host): Host {
@@ -152,11 +95,6 @@ function report(incident: OpenIncident): Incident {
     examples: [...incident.examples],
     merged: [...incident.merged],
   };
-}
-
-/** Worst first: by score, then by flows. */
-export function compareIncidents(a: Incident, b: Incident): number {
-  return b.score - a.score || b.flows - a.flows || a.id - b.id;
 }
 
 /** Groups alerts as they come. Each alert is counted in exactly one incident that closes. */
@@ -228,9 +166,9 @@ export class IncidentGrouper {
   }
 
   /** The incident that an alert at this time belongs to. A late alert between two joins them. */
-  private near(list: readonly OpenIncident[] = [], time: number): OpenIncident | undefined {
+  private near(incidents: Iterable<OpenIncident> = [], time: number): OpenIncident | undefined {
     let found: OpenIncident | undefined;
-    for (const incident of list) {
+    for (const incident of incidents) {
       if (!this.isNear(incident, time)) continue;
       if (found) this.merge(found, incident);
       else found = incident;
@@ -241,9 +179,11 @@ export class IncidentGrouper {
   /** Opens the alert's source's incident or, if that source is one too many, its destination's. */
   private start(index: Index, alert: Alert): OpenIncident {
     const { time, source, destination, verdict } = alert;
+    const { floodSources } = this.settings;
+    const sources = index.byOnlyPeer.get(destination) ?? new Set();
     const others =
-      index.byOnlyPeer.get(destination)?.filter((other) => this.isNear(other, time)) ?? [];
-    const isFlood = others.length >= this.settings.floodSources;
+      sources.size < floodSources ? [] : [...sources].filter((other) => this.isNear(other, time));
+    const isFlood = others.length >= floodSources;
     const incident: OpenIncident = {
       id: ++this.opened,
       host: ownHost(isFlood ? destination : source),
@@ -270,7 +210,7 @@ export class IncidentGrouper {
     if (peers.has(peer) || peers.size === limits.incidentPeers) return;
     const own = ownHost(peer);
     if (role === "source" && peers.size === 0) enter(index.byOnlyPeer, own, incident);
-    this.forgetOnlyPeer(incident);
+    else this.forgetOnlyPeer(incident);
     peers.add(own);
     this.peersHeld++;
   }
