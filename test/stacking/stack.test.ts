@@ -12,6 +12,7 @@ import {
   forestTraining,
   generateTraffic,
   loadDetector,
+  logisticTraining,
   numericFeature,
   planStack,
   recordAt,
@@ -257,7 +258,7 @@ describe("columns of scores", () => {
     let features: readonly string[] = [];
     const spy: StackTrainer = (rows) => {
       features = rows.features;
-      return trainLogistic(rows);
+      return logisticTraining(rows);
     };
     const stack = trainStack(data, { learners: [spy, "a"], generations: 50 });
     expect(features).toEqual(["b", "c"]);

@@ -8,6 +8,7 @@ import { type Column, cellAt, getColumn, storageOf, type Table } from "../table/
 import {
   answerPairs,
   attackClassNames,
+  harmlessWord,
   isAttackWord,
   isUnjudged,
   labelNames,
@@ -83,13 +84,23 @@ export function findLabelColumn(table: Table, layout?: Layout): string {
   );
 }
 
+function looksLikeLabel(name: string, column: Column): boolean {
+  // The traffic class is also a field of IPv6.
+  if (column.kind === "numeric" && nameKey(name) === "trafficclass") return false;
+  if ([surelyLabelName, ...labelNames].some((pattern) => covers(pattern, name))) return true;
+  const isText = column.kind === "categorical" && column.categories.length <= limits.classes;
+  const namesAttacks =
+    isText && covers(perhapsLabelName, name) && column.categories.map(labelKey).some(isAttackWord);
+  return namesAttacks || readsAsLabel(name, column);
+}
+
 /** The columns, other than those `taken`, that look like labels by their names or their words. */
-export function otherLabelColumns(table: Table, taken: readonly string[]): string[] {
-  return table.columnNames.filter(
-    (name, index) =>
-      !taken.includes(name) &&
-      ([surelyLabelName, ...labelNames].some((pattern) => covers(pattern, name)) ||
-        readsAsLabel(name, table.columns[index])),
+export function otherLabelColumns(
+  { columnNames, columns }: Table,
+  taken: readonly string[],
+): string[] {
+  return columnNames.filter(
+    (name, index) => !taken.includes(name) && looksLikeLabel(name, columns[index]),
   );
 }
 
@@ -109,8 +120,10 @@ export function findNamingColumn(table: Table, taken: readonly string[], classes
   return table.columnNames.find((name, index) => {
     const column = table.columns[index];
     if (column.kind === "numeric" || column.categories.length > limits.classes) return false;
-    if (taken.includes(name) || !(labelLike.includes(name) || covers(perhapsLabelName, name)))
-      return false;
+    const isHinted =
+      covers(perhapsLabelName, name) ||
+      covers(/^(threat|malware|attack|label)(name|type|family|tactic|technique)?$/, name);
+    if (taken.includes(name) || !(labelLike.includes(name) || isHinted)) return false;
     const tallies = tallyValues(column, classes);
     const names = tallies.filter(({ key }) => isName(key));
     const hasNormals = tallies.some(({ normals }) => normals > 0);
@@ -154,7 +167,9 @@ function compareWith(name: string, tallies: readonly Tally[]) {
   const judged = tallies.filter(({ key }) => !isUnjudged(key));
   const [pair, answer] = [answerPairOf(judged.map(({ key }) => key)), normalAnswer(name)];
   const isNormal = (key: string) =>
-    normalWord.test(key) || (answer !== undefined && key === pair?.[answer]);
+    normalWord.test(key) ||
+    harmlessWord.test(key) ||
+    (answer !== undefined && judged.length > 1 && key === pair?.[answer]);
   // A column with no word for normal may describe normal rows too, so only its attack words count.
   const isWhole = judged.some(({ key }) => isNormal(key));
   let [rows, contrary] = [0, 0];

@@ -69,12 +69,13 @@ export function isSecondLabel(
   if (!classes) return /^(class|target)$/.test(key) || /^labels?$/.test(words[0]);
   const values = storageOf(column);
   if (perhapsLabelName.test(key)) return holdsBoth(classes, 2) && singlesOutNormal(values, classes);
-  // A one-hot column such as `label_dos` or `is_xss` marks some attacks and no normal row.
-  const namesClass = (word: string) =>
-    /^(labels?|class|target)$/.test(word) ||
-    isAttackWord(word) ||
-    classNames.some((one) => nameKey(one) === word);
-  const isHinted = words.some(namesClass) && (!measurementName.test(key) || words[0] === "label");
+  // A one-hot column such as `label_dos` or `is_xss`, or a `rule_id`, marks some attacks and no normal row.
+  const namesClass = (word: string) => classNames.some((one) => nameKey(one) === word);
+  const hasPrefix = /^(is|type|cat|category|class|target)$/.test(words[0]);
+  const isHinted =
+    /^(labels?|rule)$/.test(words[0]) ||
+    (hasPrefix && words.some(isAttackWord)) ||
+    (words.some(namesClass) && !measurementName.test(key));
   return isHinted && holdsBoth(classes, 2) && attacksSetApart(values, classes) > 0;
 }
 

@@ -29,7 +29,7 @@ export const attackClassNames: readonly RegExp[] = [
 
 /** Names that only a label has. */
 export const surelyLabelName =
-  /^(is|binary|multi|detailed|true|ground|sub|class|target|attack|traffic){0,2}(label|attack|malicious|benign|normal|anomaly|intrusion|truth|verdict)(s|cat|category|subcategory|type|name|class|id|code|num|encoded|binary|family|flag|tactic|technique|copy)?\d*$/;
+  /^(is|binary|multi|detailed|true|ground|sub|class|target|attack|traffic){0,2}(label|attack|malicious|benign|normal|anomaly|malware|intrusion|truth|verdict)(s|cat|category|subcategory|type|name|class|id|code|num|encoded|binary|family|flag|tactic|technique|copy)?\d*$/;
 
 /** Names that a label may have, and so may an honest feature. */
 export const perhapsLabelName =
@@ -46,29 +46,37 @@ export const answerPairs: readonly (readonly [no: string, yes: string])[] = [
   ["no", "yes"],
 ];
 
-const negation = /^(no|non|not)[ _-]|^non(?!e)/;
-
 const attackWord =
   /attack|malicious|malware|anomal|abnormal|intrusion|dos|flood|scan|probe|bot|brute|patator|inject|exploit|[ie][nx]filt|heartbleed|tunnel|^(r2l|u2r)$/;
 
+/** Whether a label or a name denies something, as "not DDoS", "noscan" and "attack-free" do. */
+function isDenial(text: string): boolean {
+  const words = wordsIn(text);
+  const rest = words.join("").replace(/^no[nt]?/, "");
+  const isJoined = rest !== words.join("") && attackWord.test(rest);
+  return isJoined || words.some((word) => /^(no|non|not|without|free)$/.test(word));
+}
+
+/** Labels that may well be those of normal rows, but are not sure to be. */
+export const harmlessWord = /^(ok|good|safe|harmless|allowed|negative|false.?positive)$/;
+
 /** Whether a label plainly names an attack. "Non-DDoS" does not. */
 export function isAttackWord(key: string): boolean {
-  if (negation.test(key)) return false;
+  if (isDenial(key)) return false;
   return attackWord.test(key) || Object.values(kddCategories).some((names) => names.includes(key));
 }
 
 /** Whether a label might mean normal without plainly saying so, as "benign-dns" and "not DDoS" might. */
 export function mayMeanNormal(key: string): boolean {
-  const harmless =
-    /(?<!ab)normal|benign|^(ok|good|safe|harmless|allowed|negative|false.?positive)$/;
-  return !normalWord.test(key) && (harmless.test(key) || negation.test(key));
+  if (normalWord.test(key)) return false;
+  return /(?<!ab)normal|benign/.test(key) || harmlessWord.test(key) || isDenial(key);
 }
 
 const withheldJudgement =
-  /^(un|in|no|non|not|notyet|never|to|tobe|needs?|awaiting|pending|under|missing)(label|class|categor|tag|judg|verdict|review|verif|confirm|determin|deci[ds]|conclusi|assign|known|sure|certain|clear|check|analy[sz]|assess|evaluat|investigat|triag|identif|specif|defin|rated|scored|set$|processed|resolved|avail|applic|data$)/;
+  /^(un|in|no|non|not|notyet|never|to|tobe|needs?|awaiting|pending|under|missing)(label|class|categor|tag|judg|verdict|review|verif|confirm|determin|deci[ds]|conclusi|assign|known|sure|certain|clear|check|analy[sz]|assess|evaluat|investigat|triag|identif|specif|defin|rated|scored|set$|processed|resolved|avail|applic|examin|inspect|annotat|marked|vetted|data$)|^(not|never|tobe)\p{L}+ed$/u;
 
 const unjudgedWord =
-  /^(background(traffic)?|empty|blank|missing|na|nan|null|nil|none|unk|tbd|todo|pending|ambiguous)$|^flow(from|to)?background/;
+  /^(background(traffic)?|empty|blank|missing|na|nan|null|nil|none|unk|tbd|todo|pending|ambiguous|maybe|review|skip(ped)?|ignored?|excluded?)$|^flow(from|to)?background/;
 
 /** Whether a label says that nobody has judged the row: "unknown", "not labeled", "TBD", "---". */
 export function isUnjudged(key: string): boolean {
@@ -84,7 +92,7 @@ export function isUnjudged(key: string): boolean {
 export function normalAnswer(name: string): 0 | 1 | undefined {
   const words = wordsIn(name);
   const text = words.join("");
-  const isNegated = words.some((word) => /^(no|not)$|^non/.test(word));
+  const isNegated = isDenial(name);
   if (
     attackWord.test(text) ||
     /threat|alert|alarm|bad|evil|fraud|phish|suspic|infect|flagged/.test(text)

@@ -29,7 +29,7 @@ const timeNames: readonly RegExp[] = [
 
 /** Whole names, so that `ct_dst_sport_ltm`, `orig_ip_bytes` and `idle_time` match none. */
 const leakingNames: readonly (readonly [reason: string, key: RegExp])[] = [
-  [ID, /^(u?u?id|guid|fuid|index|idx|no|row|serial|unnamed\d+|pkseqid)$/],
+  [ID, /^(u?u?id|guid|fuid|index|idx|no|row|serial|(tcp|udp)stream|unnamed\d+|pkseqid)$/],
   [ID, /^(flow|row|record|session|conn|connection|community|sample|user|host|device)u?id$/],
   [ID, /^(row|record|line|frame|sample|serial)(no|num|number|index)$/],
   [
@@ -41,7 +41,7 @@ const leakingNames: readonly (readonly [reason: string, key: RegExp])[] = [
   [SECOND_LABEL, surelyLabelName],
   [
     SENSOR,
-    /^(sensor|observer|agent(?=.)|collector|exporter|worker|node|system|probe|tap|site|tenant)(id|name|host|hostname|ip|type|version)?$/,
+    /^(sensor|observer|agent(?=.)|collector|exporter|worker|node|system|probe|tap|site|tenant|device(?=name))(id|name|host|hostname|ip|type|version)?$/,
   ],
   [
     SENSOR,
@@ -56,6 +56,8 @@ const leakingNames: readonly (readonly [reason: string, key: RegExp])[] = [
 /** A word that marks a column as a judgement of the traffic, wherever it stands in the name. */
 const verdictWord =
   /^(alert(s|ed)?|alarms?|verdict|signature|sid|severity|threat|risk|anomaly|malicious|malware|attack|intrusion|predict(ed|ion)|pred|detect(ed|ion)|blocked|reputation|flowbits|flowints|snort|suricata)$/;
+
+const sensorWord = /^(sensor|worker|collector|exporter)$/;
 
 /** TLS has alerts and signatures of its own. */
 const tlsWord = /^(tls|ssl|cert|certificate|last|alg|algorithms?)$/;
@@ -127,7 +129,7 @@ function holdsTimes(name: string, sample: readonly number[]): boolean {
     const times = sample.filter((time) => time > 8e8 * unit && time < 4.1e9 * unit);
     const months = new Set(times.map((time) => Math.floor(time / unit / 2.6e6))).size;
     const isGathered = months <= Math.min(60, Math.max(2, times.length / 4));
-    if (times.length > 0.9 * sample.length && (isHinted || !isMeasurement))
+    if (times.length > 0.9 * sample.length && (isHinted || !isMeasurement || risesSteadily(sample)))
       return isHinted || isGathered;
     // CICFlowMeter mixes microseconds since 1970 with real idle times.
     return unit > 1 && isGathered && times.length > 0.1 * sample.length && !/dur/i.test(name);
@@ -184,7 +186,8 @@ function numberLeak(name: string, values: Float64Array): string | undefined {
     return TIMESTAMP;
   if (!sample.every(Number.isInteger) || values.some((value) => value < -1)) return undefined;
   const distinctShare = new Set(sample).size / sample.length;
-  if (key.endsWith("id") && distinctShare > 0.5) return ID;
+  const isNumbered = /^(no|key|index|idx)$/.test(words.at(-1) ?? "") && !/seq|ack/.test(key);
+  if ((key.endsWith("id") || isNumbered) && distinctShare > 0.5) return ID;
   if (isMeasurement) return undefined;
   // Row numbers may skip where rows were filtered out, start again in a second file, or be shuffled.
   const span = Math.max(...sample) - Math.min(...sample);
@@ -203,9 +206,14 @@ function leakByName(name: string, column: Column): string | undefined {
   const listed = leakingNames.find(([, pattern]) => pattern.test(key))?.[0];
   if (listed !== undefined) return listed;
   if (hasTimeName(name, column)) return TIMESTAMP;
+  if (column.kind === "categorical") {
+    if (words.some((word) => sensorWord.test(word))) return SENSOR;
+    const blocks = (text: string) => /^(block(ed)?|drop(ped)?|deny|denied|alert)$/i.test(text);
+    if (words.includes("action") && column.categories.some(blocks)) return VERDICT;
+  }
   const isVerdict =
     words.some((word) => verdictWord.test(word)) && !words.some((word) => tlsWord.test(word));
-  if (isVerdict || name.startsWith("metadata.")) return VERDICT;
+  if (isVerdict || /^(metadata\.|i[dp]s[ _.-])/i.test(name)) return VERDICT;
   // Zeek and log shippers mark the fields that they add about the log itself.
   return /^[_@][a-z_]+$|^(observer|agent|ecs)\./.test(name) ? SENSOR : undefined;
 }
