@@ -24,5 +24,6 @@ export * from "./methods/misuse/index.js";
 export * from "./methods/novelty/index.js";
 export * from "./methods/prototypes/index.js";
 export * from "./methods/scorecard/index.js";
+export * from "./methods/signatures/index.js";
 export * from "./methods/stacking/index.js";
 export * from "./rules/index.js";

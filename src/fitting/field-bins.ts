@@ -47,6 +47,7 @@ export function listedBins(
   field: string,
   typical: Int32Array,
   most = MOST_VALUES,
+  fewestRows = 1,
 ): FieldBins {
   const column = getColumn(rows.table, field);
   const keys = column.kind === "numeric" ? [] : column.categories.map(keyOf);
@@ -58,7 +59,10 @@ export function listedBins(
       counts.set(key, (counts.get(key) ?? 0) + 1);
   }
   const literals = column.kind === "numeric" ? undefined : literalsByKey(column);
-  const commonest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, most);
+  const commonest = [...counts]
+    .filter(([, count]) => count >= fewestRows)
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, most);
   return { field, isOrdered: false, values: commonest.map(([key]) => literals?.get(key) ?? key) };
 }
 

@@ -35,3 +35,15 @@ export function countRows(set: RowSet, end: number, start = 0): number {
   for (let first = start; first < end; first += 32) count += countWordOnes(wordAt(set, first, end));
   return count;
 }
+
+/** Takes the `unwanted` rows out of a set, and returns it. */
+export function removeRows(rows: RowSet, unwanted: RowSet): RowSet {
+  for (let index = 0; index < rows.length; index++) rows[index] &= ~unwanted[index];
+  return rows;
+}
+
+/** Keeps only the `wanted` rows of a set, and returns it. */
+export function keepRows(rows: RowSet, wanted: RowSet): RowSet {
+  for (let index = 0; index < rows.length; index++) rows[index] &= wanted[index];
+  return rows;
+}

@@ -43,6 +43,8 @@ const otherLimits = {
   scorecardRules: 1_000,
   /** Conditions in one fuzzy rule, or in one rule of a scorecard that is trained. */
   ruleConditions: 32,
+  /** Conditions in one signature set that is trained. */
+  signatureConditions: 1_000,
   /** Intrusion patterns in one misuse problem. */
   patterns: 1_000_000,
   /** Overlapping windows that one audit event is counted in. */

@@ -9,7 +9,7 @@ import {
 } from "../data/table/table.js";
 import { epochSeconds } from "../data/table/times.js";
 import { lowestOne } from "../evolution/chromosomes/bits.js";
-import { createRowSet, type RowSet } from "../fitting/row-sets.js";
+import { createRowSet, type RowSet, removeRows } from "../fitting/row-sets.js";
 import {
   type Comparison,
   cellTest,
@@ -80,12 +80,6 @@ function comparedColumn(comparison: Comparison, column: CategoricalColumn): Floa
     if (value !== undefined) return value;
     throw notComparable(comparison, categories[codes[row]], `row ${row + 1}`);
   });
-}
-
-/** Takes the `unwanted` rows out of a set, and returns it. */
-export function removeRows(rows: RowSet, unwanted: RowSet): RowSet {
-  for (let index = 0; index < rows.length; index++) rows[index] &= ~unwanted[index];
-  return rows;
 }
 
 /**

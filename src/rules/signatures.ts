@@ -9,10 +9,10 @@ import {
   labelledNode,
   operationNode,
 } from "../detector/expression/expression.js";
-import { listRows, type RowSet } from "../fitting/row-sets.js";
+import { listRows, type RowSet, removeRows } from "../fitting/row-sets.js";
 import { fieldsOf } from "./formula.js";
 import { recordMatcher } from "./match-record.js";
-import { removeRows, tableMatcher } from "./match-table.js";
+import { tableMatcher } from "./match-table.js";
 import type { Rule } from "./rule-set.js";
 
 /** The `alert` rules in the order in which they decide: the highest score first, then as written. */

@@ -16,4 +16,5 @@ export {
   checkSelectionLaws,
   type OperatorLawOptions,
 } from "./operator-laws.js";
+export { signatureSetArbitrary } from "./signatures.js";
 export { type TableSize, tableArbitrary, tableLikeArbitrary } from "./tables.js";

@@ -17,6 +17,7 @@ import {
   noveltyTraining,
   prototypesTraining,
   scorecardTraining,
+  signaturesTraining,
   stackTraining,
   type Table,
 } from "evo-ids";
@@ -30,6 +31,7 @@ export function smallTrainings(table: Table) {
   const cgp = () => cgpTraining(data, { columns: 20, generations: 60 });
   return {
     scorecard,
+    signatures: () => signaturesTraining(data, { generations: 6 }),
     novelty,
     cgp,
     cgpPaper: () => cgpTraining(data, { ...cgpPaper, columns: 40, generations: 60 }),
