@@ -5,7 +5,7 @@ import { labelTotals } from "../../fitting/totals.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
 import { checkOptions, checkRange, InputError, showValue } from "../../internal/errors.js";
 import { checkedOperator } from "../../internal/identity.js";
-import { ErrorCounter } from "./evaluation/counter.js";
+import { ErrorCounter } from "./evaluation/error-counter.js";
 import type { CgpGenotype } from "./genotype.js";
 import type { CgpVocabulary } from "./vocabulary.js";
 

@@ -1,5 +1,5 @@
-// Sorts rows into small blocks of similar ones, as a k-d tree does. Over such a block most nodes of a
-// rule span a narrow range, which often settles the verdict without reading a row.
+// Partitions rows into small blocks of similar ones, the leaves of a k-d tree. Over such a block most
+// nodes of a rule span a narrow interval, which often settles the verdict without reading a row.
 import type { TrainingRows } from "../../../fitting/training-rows.js";
 
 /** Rows of one label. */
@@ -51,7 +51,7 @@ function pivotOf(rows: Int32Array, key: Float64Array, sample: Float64Array): num
  * Splits the rows by label, then by `isWrong`, then on each of `keys` in turn until every part fits
  * in a block.
  */
-export function sortIntoBlocks(
+export function partitionIntoBlocks(
   { rowCount, labels, weights }: TrainingRows,
   isWrong: Uint8Array,
   keys: readonly Float64Array[],
@@ -98,4 +98,45 @@ export function sortIntoBlocks(
     }
     return { index, rows, size: rows.length, label: labels[rows[0]], weights: own, weight };
   });
+}
+
+/** Visiting a block takes about as long as reading this many more rows. */
+const VISIT_WORK = 32;
+
+/**
+ * The order in which blocks are read, so that a losing child is found out early. A block's priority is
+ * (the parent's errors there + the mean that children add) / its label's weight / the work to read it.
+ */
+export class BlockOrder {
+  /** For each block, weighted sums of the errors that children have added, and of their visits. */
+  private readonly addedErrors: Float64Array;
+  private readonly visits: Float64Array;
+  private readonly priorities: Float64Array;
+
+  constructor(
+    readonly blocks: Block[],
+    /** The weight of the normal rows and of the attacks. */
+    private readonly totals: readonly number[],
+  ) {
+    this.addedErrors = new Float64Array(blocks.length);
+    this.visits = new Float64Array(blocks.length);
+    this.priorities = new Float64Array(blocks.length);
+  }
+
+  /** Notes a child's visit to the block at `place`. A child that gets far costs more, so it weighs more. */
+  record(place: number, addedErrors: number): void {
+    const { index } = this.blocks[place];
+    this.addedErrors[index] += (place + 1) * Math.max(addedErrors, 0);
+    this.visits[index] += place + 1;
+  }
+
+  sort(parentErrors: Float64Array): void {
+    const { addedErrors, visits, priorities } = this;
+    for (const { index, label, size, weight } of this.blocks) {
+      // The prior is ten visits that each add a tenth of the block.
+      const expected = parentErrors[index] + (addedErrors[index] + weight) / (visits[index] + 10);
+      priorities[index] = expected / this.totals[label] / (size + VISIT_WORK);
+    }
+    this.blocks.sort((a, b) => priorities[b.index] - priorities[a.index]);
+  }
 }

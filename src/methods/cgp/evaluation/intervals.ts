@@ -1,12 +1,17 @@
-// Interval arithmetic: what a cell's values must lie in, from what its operands' values lie in.
-import type { Operation } from "../functions/function.js";
-import type { Summary } from "./cell.js";
+// Interval arithmetic: bounds on a node's values, from the bounds on its operands' values.
+import type { Operation, Range } from "../functions/function.js";
+
+/** Bounds on a node's values over one block of rows. */
+export interface Interval extends Range {
+  /** Whether every value is `low` or `high`, as a test's is. */
+  isTwoValued: boolean;
+}
 
 /** Far more than any engine's relative error in exp, log and the like. */
 const INEXACT_SLACK = 1e-9;
 
-/** Summarises the first `count` values exactly. */
-export function summarizeValues(values: Float64Array, count: number, target: Summary): void {
+/** Sets `target` to the tightest interval around the first `count` values. */
+export function encloseValues(values: Float64Array, count: number, target: Interval): void {
   let low = values[0];
   let high = low;
   for (let i = 1; i < count; i++) {
@@ -21,14 +26,15 @@ export function summarizeValues(values: Float64Array, count: number, target: Sum
   target.isTwoValued = atEnds === count;
 }
 
-/** Summarises operations by computing them at the corners of their operands' ranges. */
-export class Estimator {
+/** Bounds an operation by its values at the corners of [a.low, a.high] × [b.low, b.high]. */
+export class IntervalArithmetic {
   private readonly xs = new Float64Array(4);
   private readonly ys = new Float64Array(4);
   private readonly zs = new Float64Array(4);
   private readonly results = new Float64Array(4);
 
-  estimate(operation: Operation, operands: readonly Summary[], target: Summary): void {
+  /** Sets `target` to an interval that holds every result of the operation on these operands. */
+  enclose(operation: Operation, operands: readonly Interval[], target: Interval): void {
     if (operands.length > 0) {
       const a = operands[0];
       const b = operands.length > 1 ? operands[1] : a;
@@ -36,11 +42,11 @@ export class Estimator {
       // Where operands take no values but their ends, the corners are all that can happen.
       if (a.isTwoValued && b.isTwoValued && (c === undefined || c.low === c.high)) {
         if (c !== undefined) this.zs.fill(c.low);
-        this.tryCorners(operation, a, b, target);
+        this.encloseCorners(operation, a, b, target);
         return;
       }
       if (operation.isMonotone(a, b)) {
-        this.tryCorners(operation, a, b, target);
+        this.encloseCorners(operation, a, b, target);
         if (operation.isInexact) {
           target.low -= Math.abs(target.low) * INEXACT_SLACK;
           target.high += Math.abs(target.high) * INEXACT_SLACK;
@@ -54,7 +60,7 @@ export class Estimator {
     target.isTwoValued = operation.isTest || target.low === target.high;
   }
 
-  private tryCorners(operation: Operation, a: Summary, b: Summary, target: Summary): void {
+  private encloseCorners(operation: Operation, a: Range, b: Range, target: Interval): void {
     const { xs, ys, zs, results } = this;
     xs[0] = xs[2] = a.low;
     xs[1] = xs[3] = a.high;
@@ -63,6 +69,6 @@ export class Estimator {
     // The first two corners are enough where there is no b, or it is fixed.
     const count = operation.arity === 1 || b.low === b.high ? 2 : 4;
     operation.kernel(results, count, xs, ys, zs);
-    summarizeValues(results, count, target);
+    encloseValues(results, count, target);
   }
 }
