@@ -1,6 +1,7 @@
-// Builds dist/esm and dist/cjs. `--no-types` leaves out the declarations, which take most of the time.
+// Builds dist/esm, dist/cjs and dist/command. `--no-types` leaves out the declarations, which take most of the time.
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { build } from "rolldown";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
@@ -22,6 +23,29 @@ for (const [format, type] of Object.entries({ esm: "module", cjs: "commonjs" }))
   });
   writeFileSync(`dist/${format}/package.json`, JSON.stringify({ type, sideEffects: false }));
 }
+
+// The command carries its own packages, so that they are no dependency of those who only import.
+// It carries the library too, and so starts sooner than it would by loading each module.
+const { output } = await build({
+  input: ["examples/command/main.ts", "examples/command/worker.ts"],
+  external: (id) => Object.hasOwn(manifest.dependencies, id.split("/")[0]),
+  platform: "node",
+  resolve: { alias: { "evo-ids": resolve("src/index.ts") } },
+  output: { dir: "dist/command", chunkFileNames: "shared.js" },
+});
+chmodSync(manifest.bin["evo-ids"], 0o755);
+const bundled = output.flatMap(({ moduleIds }) =>
+  moduleIds.flatMap((id) => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? []),
+);
+const licences = [...new Set(bundled)].sort().map((folder) => {
+  const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+  const { name, license, author } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+  const text = file
+    ? readFileSync(`${folder}/${file}`, "utf8")
+    : `Copyright ${author.name ?? author}`;
+  return `# ${name} (${license})\n\n${text}`;
+});
+writeFileSync("dist/command/LICENSES.md", licences.join("\n\n"));
 
 if (!process.argv.includes("--no-types")) {
   const compiler = "node_modules/typescript/bin/tsc";

@@ -24,3 +24,9 @@ export function share(text: string): number {
 export function path(text: string): string {
   return resolve(process.env.INIT_CWD ?? ".", text);
 }
+
+/** A number above 0. */
+export function positive(text: string): number {
+  if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError("It must be a number above 0.");
+}

@@ -1,9 +1,10 @@
 // Files in and out, for the examples that run in Node.
-import { createReadStream, existsSync, readFileSync } from "node:fs";
-import { pipeline } from "node:stream/promises";
-import { createGunzip } from "node:zlib";
-import { createTableReader, InputError, type ReadOptions, type Table } from "evo-ids";
+import { existsSync, readFileSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { Readable } from "node:stream";
+import { InputError, type Table } from "evo-ids";
 import writeFileAtomic from "write-file-atomic";
+import { type FileOptions, readStream } from "./read.js";
 
 /** Runs some work on a file, and puts the file's name in front of any error. */
 export async function withFile<Result>(
@@ -17,18 +18,11 @@ export async function withFile<Result>(
   }
 }
 
-/** Reads a UTF-8 file in chunks, so that its size is no obstacle. A `.gz` file is unzipped. */
-export function readTable(path: string, options?: ReadOptions): Promise<Table> {
+/** Reads a file as a table. */
+export function readTable(path: string, options?: FileOptions): Promise<Table> {
   return withFile(path, async () => {
-    const reader = createTableReader(options);
-    async function parse(chunks: AsyncIterable<Uint8Array>): Promise<void> {
-      const decoder = new TextDecoder("utf-8", { fatal: true });
-      for await (const chunk of chunks) reader.write(decoder.decode(chunk, { stream: true }));
-      reader.write(decoder.decode());
-    }
-    const file = createReadStream(path);
-    await (/\.gz$/i.test(path) ? pipeline(file, createGunzip(), parse) : parse(file));
-    return reader.end();
+    const bytes = Readable.toWeb((await open(path)).createReadStream({ highWaterMark: 2 ** 18 }));
+    return readStream(path, bytes as ReadableStream<Uint8Array<ArrayBuffer>>, options);
   });
 }
 
@@ -40,6 +34,11 @@ export function readJson<Content>(path: string): Promise<Content | undefined> {
 }
 
 /** Writes beside the file and then renames, so that a crash leaves the last version whole. */
+export function writeText(path: string, text: string): void {
+  writeFileAtomic.sync(path, text);
+}
+
+/** {@link writeText} for JSON. */
 export function writeJson(path: string, content: unknown): void {
-  writeFileAtomic.sync(path, `${JSON.stringify(content)}\n`);
+  writeText(path, `${JSON.stringify(content)}\n`);
 }

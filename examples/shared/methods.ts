@@ -10,26 +10,36 @@ import {
   fuzzyRulesTraining,
   noveltyTraining,
   prototypesTraining,
+  type SignaturesOptions,
   scorecardTraining,
+  signaturesTraining,
   stackTraining,
   type TrainerSettings,
   type Training,
 } from "evo-ids";
 
+/** What the command and the page can set. A method refuses a size that it has no use for. */
+export type Settings = TrainerSettings &
+  Pick<SignaturesOptions, "totalConditions" | "maxConditions" | "maxRules">;
+
 /** A way to train, with a line that says what it gives. */
 export interface Method {
   readonly summary: string;
-  training(data: Dataset, settings: TrainerSettings): Training;
+  training(data: Dataset, settings: Settings): Training;
 }
 
-function knownAndUnknown(data: Dataset, { seed, falsePositiveRate }: TrainerSettings): Training {
+function knownAndUnknown(data: Dataset, { seed, falsePositiveRate, ...sizes }: Settings): Training {
   // Either member's alarm is an alarm, so each gets half of a budget.
   const settings = { seed, falsePositiveRate: falsePositiveRate && falsePositiveRate / 2 };
-  return anyOfTraining(scorecardTraining(data, settings), noveltyTraining(data, settings));
+  return anyOfTraining(
+    scorecardTraining(data, { ...settings, ...sizes }),
+    noveltyTraining(data, settings),
+  );
 }
 
 /** The methods, by the name that `--method` takes. */
 export const methods: Readonly<Record<string, Method>> = {
+  signatures: { summary: "a few rules that each raise an alert", training: signaturesTraining },
   scorecard: { summary: "short rules whose points add up", training: scorecardTraining },
   "scorecard+novelty": { summary: "known and unknown attacks", training: knownAndUnknown },
   novelty: { summary: "whatever is far from normal traffic", training: noveltyTraining },

@@ -10,7 +10,7 @@ export {
   type FeatureOptions,
 } from "./dataset/choose-features.js";
 export { concatTables } from "./dataset/concat.js";
-export { createDataset, type DatasetOptions } from "./dataset/create-dataset.js";
+export { createDataset, type DatasetOptions, hasLabels } from "./dataset/create-dataset.js";
 export {
   type Dataset,
   type ExcludedColumn,

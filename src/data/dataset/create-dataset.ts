@@ -179,10 +179,15 @@ export function readLabels(table: Table, options: DatasetOptions = {}): Labellin
   return second === undefined ? labelling : classify(second);
 }
 
+/** Whether a table has a column that {@link createDataset} would take for its labels. */
+export function hasLabels(table: Table): boolean {
+  checkTable(table);
+  return obviousLabelColumn(table, recognizeLayout(table.columnNames)) !== undefined;
+}
+
 /** The labelling of a table that has an obvious label column. In any other, all rows count as normal. */
 export function readObviousLabels(table: Table): Labelling | undefined {
-  const label = obviousLabelColumn(table, recognizeLayout(table.columnNames));
-  return label === undefined ? undefined : readLabels(table);
+  return hasLabels(table) ? readLabels(table) : undefined;
 }
 
 /**

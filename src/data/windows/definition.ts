@@ -4,6 +4,7 @@ import { toJson } from "../../internal/json.js";
 import { limits } from "../../internal/limits.js";
 import { integerSchema, parseWith } from "../../internal/schemas.js";
 import { nameKey } from "../layouts/layout.js";
+import type { Table } from "../table/table.js";
 import { type FlowFields, findFlowFields } from "./fields.js";
 
 const MEASURES = [
@@ -117,6 +118,12 @@ export function definitionForLog(
       : undefined;
   const { failedStates } = nameKey(fields.state ?? "") === "flowstate" ? eveWindows : zeekWindows;
   return { fields: { ...known?.fields, ...fields }, failedStates, windows: [] };
+}
+
+/** The usual windows and an hour of each channel, for any log whose fields are known or `given`. */
+export function usualWindowsFor(log: Table, given?: Partial<FlowFields>): WindowDefinition {
+  const windows = [...usualWindows, { by: "channel", hours: 1 } as const];
+  return { ...definitionForLog(log.columnNames, given), windows };
 }
 
 /** A window's length, in seconds or in flows, and how its features' names write that. */

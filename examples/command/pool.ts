@@ -1,22 +1,32 @@
 // Spreads the runs over threads, shows their progress and keeps their checkpoints.
 import { createHash } from "node:crypto";
+import { on } from "node:events";
 import { existsSync, rmSync } from "node:fs";
-import { MessageChannel } from "node:worker_threads";
+import { Worker } from "node:worker_threads";
 import { SingleBar } from "cli-progress";
 import { type Checkpoint, type Dataset, InputError, shareDataset } from "evo-ids";
-import { Piscina } from "piscina";
-import { path } from "../shared/arguments.js";
 import { readJson, writeJson } from "../shared/files.js";
-import type { Options } from "./options.js";
-import type { Job, Outcome, run, Update } from "./run.js";
+import type { Settings } from "../shared/methods.js";
+import type { Job, Message, Outcome, Update } from "./worker.js";
 
-/** Named after what decides the models, so that one job never overwrites another's progress. */
-function defaultCheckpoint({ workers: _, resume: _resume, out: _out, ...job }: Options): string {
-  const settings = JSON.stringify(Object.entries(job).sort());
-  return path(`${createHash("sha256").update(settings).digest("hex").slice(0, 8)}.checkpoint.json`);
+/** The runs of one job. */
+export interface JobOptions {
+  readonly method: string;
+  readonly seed: number;
+  readonly runs: number;
+  readonly workers: number;
+  readonly checkpoint?: string;
+  readonly resume?: boolean;
+  readonly out?: string;
 }
 
-async function openCheckpoints(file: string, options: Options): Promise<(Checkpoint | null)[]> {
+/** Named after what decides the models, so that one job never overwrites another's progress. */
+function defaultCheckpoint({ workers: _, resume: _resume, out: _out, ...job }: JobOptions): string {
+  const settings = JSON.stringify(Object.entries(job).sort());
+  return `${createHash("sha256").update(settings).digest("hex").slice(0, 8)}.checkpoint.json`;
+}
+
+async function openCheckpoints(file: string, options: JobOptions): Promise<(Checkpoint | null)[]> {
   if (options.resume) {
     const saved = await readJson<(Checkpoint | null)[]>(file);
     if (Array.isArray(saved) && saved.length <= options.runs) return saved;
@@ -31,8 +41,12 @@ async function openCheckpoints(file: string, options: Options): Promise<(Checkpo
 }
 
 /** Trains every run. After Ctrl-C it saves them all and returns `undefined`. */
-export async function runAll(train: Dataset, options: Options): Promise<Outcome[] | undefined> {
-  const { method, runs, workers, falsePositiveRate } = options;
+export async function runAll(
+  train: Dataset,
+  settings: Settings,
+  options: JobOptions,
+): Promise<Outcome[] | undefined> {
+  const { method, runs, workers } = options;
   const file = options.checkpoint ?? defaultCheckpoint(options);
   const checkpoints = await openCheckpoints(file, options);
   const data = shareDataset(train);
@@ -40,12 +54,10 @@ export async function runAll(train: Dataset, options: Options): Promise<Outcome[
   const interrupt = () => Atomics.store(interrupted, 0, 1);
   process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
 
-  const threads = Math.min(workers, runs);
-  const pool = new Piscina<Job, ReturnType<typeof run>>({
-    filename: new URL("worker.js", import.meta.url).href,
-    minThreads: threads,
-    maxThreads: threads,
-  });
+  const threads = Array.from(
+    { length: Math.min(workers, runs) },
+    () => new Worker(new URL("worker.js", import.meta.url)),
+  );
   const shares = new Array<number>(runs).fill(0);
   const format = `${method} {bar} {percentage}% | {duration}s | fitness {fitness}`;
   const bar = new SingleBar({ format, noTTYOutput: true, notTTYSchedule: 5000 });
@@ -62,24 +74,37 @@ export async function runAll(train: Dataset, options: Options): Promise<Outcome[
     writeJson(file, checkpoints);
   }
 
-  async function runOne(index: number): Promise<Outcome | undefined> {
-    const { port1: updates, port2: port } = new MessageChannel();
-    updates.on("message", (message: Update) => update(index, message));
-    const settings = { seed: options.seed + index, falsePositiveRate };
-    const resume = checkpoints[index] ?? undefined;
-    const job = { data, method, settings, resume, interrupted, port };
-    const { checkpoint, outcome } = await pool
-      .run(job, { transferList: [port] })
-      .finally(() => updates.removeAllListeners("message").close());
-    checkpoints[index] = checkpoint ?? null;
-    if (outcome) update(index, { share: 1, fitness: outcome.fitness });
-    return outcome;
+  const outcomes: (Outcome | undefined)[] = shares.map(() => undefined);
+  const waiting = shares.keys();
+
+  async function work(thread: Worker): Promise<void> {
+    for (const index of waiting) {
+      const seed = options.seed + index;
+      const resume = checkpoints[index] ?? undefined;
+      thread.postMessage({
+        data,
+        method,
+        settings: { ...settings, seed },
+        resume,
+        interrupted,
+      } satisfies Job);
+      for await (const [message] of on(thread, "message") as AsyncIterable<[Message]>) {
+        if ("update" in message) {
+          update(index, message.update);
+          continue;
+        }
+        const { checkpoint = null, outcome } = message.ending;
+        [checkpoints[index], outcomes[index]] = [checkpoint, outcome];
+        if (outcome) update(index, { share: 1, fitness: outcome.fitness });
+        break;
+      }
+    }
   }
 
-  const outcomes = await Promise.all(shares.map((_, index) => runOne(index))).finally(() => {
+  await Promise.all(threads.map(work)).finally(() => {
     bar.stop();
     process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
-    return pool.destroy();
+    return Promise.all(threads.map((thread) => thread.terminate()));
   });
   if (outcomes.every((outcome) => outcome !== undefined)) {
     rmSync(file, { force: true });

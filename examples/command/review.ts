@@ -1,0 +1,88 @@
+// `evo-ids revise` and `evo-ids diff`: changing rules, and seeing what changed.
+import { Command } from "commander";
+import { diffRules, InputError, printRules, reviseSignatures } from "evo-ids";
+import { share } from "../shared/arguments.js";
+import { withFile } from "../shared/files.js";
+import {
+  checkOutput,
+  labelled,
+  labelledIfPossible,
+  readDetector,
+  readLogs,
+  readLogsFor,
+  writeDetector,
+} from "./data.js";
+import { type LabelFlags, labelFlags, type ReadFlags, readFlags } from "./options.js";
+
+interface ReviseFlags extends ReadFlags, LabelFlags {
+  readonly falseAlarms?: string;
+  readonly missed?: string;
+  readonly maxLostAttacks?: number;
+  readonly maxNewAlarms?: number;
+  readonly features?: string[];
+  readonly ignore?: string[];
+  readonly out?: string;
+}
+
+async function revise(model: string, files: string[], flags: ReviseFlags): Promise<void> {
+  const { out, features, ignore, maxLostAttacks, maxNewAlarms } = flags;
+  const marked = { falseAlarms: flags.falseAlarms, missed: flags.missed };
+  if (!marked.falseAlarms && !marked.missed) {
+    throw new InputError("Give the marked rows as --false-alarms, --missed or both");
+  }
+  await checkOutput(out, [...files, ...Object.values(marked), flags.incidents]);
+  const detector = await readDetector(model);
+  const table = await readLogsFor([detector], files, flags);
+  const data = await withFile(files.join(", "), () => labelled(table, flags, { features, ignore }));
+  // Marked rows are not a whole log, so no window features are counted over them.
+  const read = async (path?: string) =>
+    path === undefined
+      ? undefined
+      : (await readLogs([path], { ...flags, incidents: undefined }))[0];
+  const feedback = {
+    falseAlarms: await read(marked.falseAlarms),
+    missed: await read(marked.missed),
+  };
+  const revised = reviseSignatures(detector, data, { ...feedback, maxLostAttacks, maxNewAlarms });
+
+  const report = out ? console.log : console.error;
+  report(diffRules(detector, revised, data).text);
+  for (const { table, row, reason } of revised.unheeded) {
+    report(`Not heeded: row ${row + 1} of ${marked[table]}. ${reason}`);
+  }
+  if (out) writeDetector(out, revised);
+  else process.stdout.write(printRules(revised));
+}
+
+/** The `revise` command. */
+export function reviseCommand(): Command {
+  const command = new Command("revise")
+    .description("Makes the least change to signatures that heeds marked rows, and shows it.")
+    .argument("<detector>", "rule text or a JSON model")
+    .argument("<files...>", "the logs that it was trained on")
+    .option("--false-alarms <file>", "normal rows that alarmed")
+    .option("--missed <file>", "attacks that did not")
+    .option("--max-lost-attacks <share>", "the share of attacks that silencing may lose", share)
+    .option("--max-new-alarms <share>", "the share of normal rows that may newly alarm", share)
+    .option("--features <columns...>", "the only columns for new conditions")
+    .option("--ignore <columns...>", "columns that new conditions may not test")
+    .option("--out <file>", "saves the revised detector (default: prints its rules)");
+  return labelFlags(readFlags(command)).action(revise);
+}
+
+async function diff(first: string, second: string, files: string[], flags: ReadFlags & LabelFlags) {
+  const [before, after] = [await readDetector(first), await readDetector(second)];
+  const table = files.length > 0 ? await readLogsFor([before, after], files, flags) : undefined;
+  const data = table && (labelledIfPossible(table, flags, after) ?? table);
+  console.log(diffRules(before, after, data).text);
+}
+
+/** The `diff` command. */
+export function diffCommand(): Command {
+  const command = new Command("diff")
+    .description("Shows the rules that changed and, given logs, the verdicts that moved.")
+    .argument("<before>", "rule text or a JSON model")
+    .argument("<after>", "the same")
+    .argument("[files...]", "logs to compare the verdicts on");
+  return labelFlags(readFlags(command)).action(diff);
+}
