@@ -116,6 +116,14 @@ describe("labels", () => {
     expect(labelled(labels, { label: "label", normal: labels[0] }, others).labels[0]).toBe(0);
   });
 
+  it("takes a signature's message for an attack, whatever its words", () => {
+    const messages = [
+      "Unverified certificate sent by a server",
+      "Web request on a non-standard port",
+    ];
+    expect(labelled(["normal", ...messages]).classNames).toEqual(["normal", ...messages]);
+  });
+
   it("reads yes and no by the column's name, or refuses", () => {
     const read = (label: string) => [
       ...createDataset(tableFromColumns({ bytes: [1, 2], [label]: [false, true] }), { label })

@@ -57,6 +57,11 @@ function isDenial(text: string): boolean {
   return isJoined || words.some((word) => /^(no|non|not|without|free)$/.test(word));
 }
 
+/** Whether a label is as long as a signature's message, in which any word may turn up. */
+function isSentence(key: string): boolean {
+  return key.split(" ").length > 4;
+}
+
 /** Labels that may well be those of normal rows, but are not sure to be. */
 export const harmlessWord = /^(ok|good|safe|harmless|allowed|negative|false.?positive)$/;
 
@@ -69,7 +74,11 @@ export function isAttackWord(key: string): boolean {
 /** Whether a label might mean normal without plainly saying so, as "benign-dns" and "not DDoS" might. */
 export function mayMeanNormal(key: string): boolean {
   if (normalWord.test(key)) return false;
-  return /(?<!ab)normal|benign/.test(key) || harmlessWord.test(key) || isDenial(key);
+  return (
+    /(?<!ab)normal|benign/.test(key) ||
+    harmlessWord.test(key) ||
+    (isDenial(key) && !isSentence(key))
+  );
 }
 
 const withheldJudgement =
@@ -82,7 +91,7 @@ const unjudgedWord =
 export function isUnjudged(key: string): boolean {
   const letters = key.replace(/[^\p{L}\p{N}]/gu, "");
   if (letters === "" || unjudgedWord.test(letters)) return true;
-  return withheldJudgement.test(letters) && !attackWord.test(key);
+  return withheldJudgement.test(letters) && !attackWord.test(key) && !isSentence(key);
 }
 
 /**
