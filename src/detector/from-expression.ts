@@ -19,6 +19,11 @@ export function expressionDetector(
   definition: Pick<DetectorDefinition, "describe" | "kind" | "model"> = {},
 ): Detector {
   const nodes = score?.kind ? nodesInOrder([score]) : [];
+  if (nodes.some(({ kind }) => kind === "formula")) {
+    throw new InputError(
+      "expressionDetector: the expression holds a rule. Join rules to a detector with anyOf, allOf or withExceptions",
+    );
+  }
   const read = new Set(
     nodes.flatMap((node): Feature[] => ("feature" in node ? [node.feature] : [])),
   );

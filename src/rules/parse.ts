@@ -8,7 +8,7 @@
 //   unary     = "not" unary | "(" or ")" | name test
 //   test      = ("<" | "<=" | ">" | ">=" | "=" | "!=") value | "is" ["not"] "missing"
 //             | ["not"] "in" (range | "(" value {"," value} ")")
-import { numberSpellings } from "../data/table/cells.js";
+import { decimalPattern } from "../data/table/cells.js";
 import { parseWindows, sensorWindows } from "../data/windows/definition.js";
 import { InputError, showValue } from "../internal/errors.js";
 import { limits } from "../internal/limits.js";
@@ -129,7 +129,7 @@ function readName(tokens: Tokens, expected: string): string {
 }
 
 function isNumber({ kind, text }: Token): boolean {
-  return kind === "word" && numberSpellings.decimal.test(text) && Number.isFinite(Number(text));
+  return kind === "word" && decimalPattern.test(text) && Number.isFinite(Number(text));
 }
 
 function readNumber(

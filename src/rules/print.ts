@@ -1,6 +1,6 @@
 // Rules as text. `parse.ts` reads all of it back.
 
-import { numberSpellings } from "../data/table/cells.js";
+import { decimalPattern } from "../data/table/cells.js";
 import { sensorOf } from "../data/windows/definition.js";
 import { escapeControls } from "../detector/expression/text.js";
 import { looksLikeRange, parseRange } from "./addresses.js";
@@ -16,7 +16,7 @@ export const numberRange = /^\d+-\d+$/;
 /** A name or a text value: bare if it is one plain word, and else quoted, with controls escaped. */
 export function wordText(text: string): string {
   const isPlain = /^[\p{L}\p{N}_:][\p{L}\p{N}_.:/+-]*$/u.test(text);
-  const misleads = [reservedWords, numberSpellings.decimal, numberRange].some((x) => x.test(text));
+  const misleads = [reservedWords, decimalPattern, numberRange].some((x) => x.test(text));
   return isPlain && !misleads && !looksLikeRange(text)
     ? text
     : escapeControls(JSON.stringify(text));

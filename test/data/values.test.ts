@@ -4,6 +4,7 @@ import {
   createRecordReader,
   defineDetector,
   type Feature,
+  fitFeatures,
   numericFeature,
   parseTable,
   tableFromColumns,
@@ -50,6 +51,12 @@ it("matches a category by its exact spelling first, and then by its value", () =
   expect(cells.map((x) => detector.detect({ x }).score)).toEqual([
     1, 0, 0, 2, 2, 2, 2, 5, 3, 4, 4, -1, -1,
   ]);
+});
+
+it("learns one category for the spellings of a value", () => {
+  const x = ["True", "True", "T", "1", "22", "22.0", "022", "?", null, "-", "tcp"];
+  const [feature] = fitFeatures(tableFromColumns({ x }, { categorical: ["x"] }));
+  expect(feature).toEqual(categoricalFeature("x", ["True", null, "-", "022", "22", "tcp"]));
 });
 
 it("explains with the record's own value, never with a fill or a bound", () => {

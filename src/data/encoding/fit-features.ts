@@ -1,3 +1,5 @@
+import { readUntyped } from "../formats/values.js";
+import { parseBoolean } from "../table/cells.js";
 import { type CategoricalColumn, getColumn, type Table } from "../table/table.js";
 import { categoricalFeature, type Feature, MAX_MAGNITUDE, presenceFeature } from "./features.js";
 
@@ -34,6 +36,18 @@ function fitNumeric(name: string, values: Float64Array): Feature[] {
   return hasGaps ? [numeric, presenceFeature(name)] : [numeric];
 }
 
+/**
+ * What a category has in common with its other spellings: `T`, `True` and `1` are one value, and so
+ * are `22` and `22.0`. `022` stays apart, since it may be a code.
+ */
+function valueKey(category: string | null): number | string | null {
+  const text = category === null ? null : readUntyped(category);
+  if (text === null) return null;
+  return /^-?(?:0|[1-9]\d{0,14})(?:\.0+)?$/.test(text)
+    ? Number(text)
+    : (parseBoolean(text) ?? text);
+}
+
 function fitCategorical(name: string, { codes, categories }: CategoricalColumn): Feature {
   const counts = new Float64Array(categories.length + 1);
   for (let row = 0; row < codes.length; row++) counts[codes[row] + 1]++;
@@ -41,10 +55,13 @@ function fitCategorical(name: string, { codes, categories }: CategoricalColumn):
     .map((category, index) => ({ category, count: counts[index] }))
     .filter(({ count }) => count > 0)
     .sort((a, b) => b.count - a.count || ((a.category ?? "") < (b.category ?? "") ? -1 : 1));
-  return categoricalFeature(
-    name,
-    seen.map(({ category }) => category),
-  );
+  // A value keeps its most frequent spelling, which then stands for the others.
+  const spellings = new Map<number | string | null, string | null>();
+  for (const { category } of seen) {
+    const key = valueKey(category);
+    if (!spellings.has(key)) spellings.set(key, key === null ? null : category);
+  }
+  return categoricalFeature(name, [...spellings.values()]);
 }
 
 /**

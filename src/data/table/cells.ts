@@ -22,11 +22,8 @@ export const gapWords = [
   "(empty)",
 ];
 
-/** How trimmed text spells a number. */
-export const numberSpellings = {
-  decimal: /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i,
-  gap: { test: (text: string) => gapWords.includes(text.toLowerCase()) },
-};
+/** How trimmed text spells a number in digits. */
+export const decimalPattern = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
 /** A small `t` or `f` is no Boolean: Zeek's `history` has those. */
 const booleanWords = { T: 1, F: 0, true: 1, false: 0 };
@@ -94,7 +91,7 @@ export function parseNumber(text: string): number | undefined {
 }
 
 function spelledNumber(text: string): number | undefined {
-  if (numberSpellings.decimal.test(text.trim())) return Number(text);
+  if (decimalPattern.test(text.trim())) return Number(text);
   const value = wordValue(text);
   return Number.isFinite(value) ? undefined : value;
 }

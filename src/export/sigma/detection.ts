@@ -1,14 +1,14 @@
 // Formulas as the `detection` of a Sigma rule: named maps of fields, and a condition that joins them.
 import ipaddr from "ipaddr.js";
-import { gapWords, parseBoolean } from "../data/table/cells.js";
-import { isWindowFeature } from "../data/windows/definition.js";
-import { InputError, showValue } from "../internal/errors.js";
-import { toDigits } from "../internal/rounding.js";
-import { type AddressRange, parseRange } from "../rules/addresses.js";
-import { comparesTimes, isComparison, valueSetOf } from "../rules/conditions.js";
-import { type Condition, conditionsOf, type Formula } from "../rules/formula.js";
-import type { Rule } from "../rules/rule-set.js";
-import type { SigmaFields, TypedField } from "./sigma-fields.js";
+import { gapWords, parseBoolean } from "../../data/table/cells.js";
+import { isWindowFeature } from "../../data/windows/definition.js";
+import { InputError, showValue } from "../../internal/errors.js";
+import { toDigits } from "../../internal/rounding.js";
+import { type AddressRange, parseRange } from "../../rules/addresses.js";
+import { comparesTimes, isComparison, valueSetOf } from "../../rules/conditions.js";
+import { type Condition, conditionsOf, type Formula } from "../../rules/formula.js";
+import type { Rule } from "../../rules/rule-set.js";
+import type { SigmaFields, TypedField } from "./fields.js";
 
 type Value = string | number | boolean | null;
 
@@ -87,10 +87,17 @@ function anyValue(key: string, values: readonly Value[]): Search[] {
     : [{ map: { [key]: escaped.length > 1 ? escaped : escaped[0] } }];
 }
 
-/** A range by its first address, since pySigma refuses `10.0.5.7/24`. */
-function rangeText([address, bits]: AddressRange): string {
-  const family = address.kind() === "ipv4" ? ipaddr.IPv4 : ipaddr.IPv6;
-  return `${family.networkAddressFromCIDR(`${String(address).split("%")[0]}/${bits}`)}/${bits}`;
+/** Ranges by their first addresses, since pySigma refuses `10.0.5.7/24`. */
+function rangeTexts(ranges: readonly AddressRange[]): string[] {
+  const texts = ranges.map(([address, bits]) => {
+    const family = address.kind() === "ipv4" ? ipaddr.IPv4 : ipaddr.IPv6;
+    return `${family.networkAddressFromCIDR(`${String(address).split("%")[0]}/${bits}`)}/${bits}`;
+  });
+  // The SQLite back end writes a range that ends inside a byte as an OR, and brackets it only in a
+  // list. The range's own first address makes it a list, and adds nothing.
+  const needsList = new Set(texts).size === 1 && ranges[0][1] % 8 !== 0;
+  const fullLength = ranges[0]?.[0].kind() === "ipv4" ? 32 : 128;
+  return needsList ? [texts[0], texts[0].replace(/\d+$/, String(fullLength))] : texts;
 }
 
 function scaled(value: number, { scale }: Target): number {
@@ -113,7 +120,7 @@ function listedSearch(condition: Condition, target: Target, cased: boolean): Sea
   return join("or", [
     ...anyValue(name, [...spellings, ...values, ...(hasCase ? [] : words)]),
     ...anyValue(`${name}|cased`, hasCase ? words : []),
-    ...anyValue(`${name}|cidr`, ranges.map(rangeText)),
+    ...anyValue(`${name}|cidr`, rangeTexts(ranges)),
   ]);
 }
 

@@ -1,8 +1,8 @@
 // How the engines differ. In each, every value is made a double as it is read, so that no sum or
 // quotient is ever an integer's or a decimal's.
-import { wordValues } from "../data/table/cells.js";
-import { type Guard, guardRounding, underflowGuard } from "./sql-guards.js";
-import { foldCase, quoteText, truncateName } from "./sql-text.js";
+import { wordValues } from "../../data/table/cells.js";
+import { type Guard, guardRounding, underflowGuard } from "./guards.js";
+import { foldCase, quoteText, truncateName } from "./quoting.js";
 
 /** The engines that `toSql` writes for. */
 export type SqlDialect = "duckdb" | "sqlite" | "postgresql";
@@ -58,8 +58,8 @@ const functions = { min: "LEAST", max: "GREATEST", log: "LN", pow: "POW", fill: 
 const among = (value: string, literals: readonly string[]) =>
   `${value} IN (${literals.join(", ")})`;
 
-/** The pattern of `numberSpellings.decimal`, given that of an exponent's digits. */
-function decimalPattern(exponent: string): string {
+/** The pattern of `decimalPattern`, given that of an exponent's digits. */
+function numberPattern(exponent: string): string {
   return `'^[[:space:]]*[+-]?([0-9]+([.][0-9]*)?|[.][0-9]+)([eE][+-]?${exponent})?[[:space:]]*$'`;
 }
 
@@ -90,7 +90,7 @@ const duckdb: Dialect = {
     const entries = Array.from(wordValues(), ([word, value]) => `'${word}': '${value}'`);
     return `SELECT
     MAP {${entries.join(", ")}}::MAP(TEXT, DOUBLE) AS word_values,
-    ${decimalPattern("[0-9]+")} AS decimal_pattern,${columns}
+    ${numberPattern("[0-9]+")} AS decimal_pattern,${columns}
   FROM ${source}`;
   },
   word: (text) => `word_values[${text}]`,
@@ -170,7 +170,7 @@ const postgresql: Dialect = {
     // A cast fails past a double's range, so a text such as the hash 12e456 must not reach one.
     return `SELECT${columns}
   FROM ${source}, (SELECT '{${entries.join(", ")}}'::jsonb AS word_values,
-    ${decimalPattern("0*(30[0-8]|[12]?[0-9]?[0-9])")} AS decimal_pattern, '{int2,int4,int8,float4,float8,numeric}'::regtype[] AS number_types) AS spellings`;
+    ${numberPattern("0*(30[0-8]|[12]?[0-9]?[0-9])")} AS decimal_pattern, '{int2,int4,int8,float4,float8,numeric}'::regtype[] AS number_types) AS spellings`;
   },
   word: (text) => `(word_values ->> ${text})`,
   // Text is the only type that any column can be cast to. The cast back stands outside the CASE,

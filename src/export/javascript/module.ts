@@ -1,22 +1,22 @@
 import * as z from "zod/mini";
-import type { Detector, ModelGraph } from "../detector/detector.js";
+import type { Detector, ModelGraph } from "../../detector/detector.js";
 import {
   constantNode,
   type Expression,
   formulaNode,
   operationNode,
-} from "../detector/expression/expression.js";
-import { childrenFirst } from "../detector/expression/walk.js";
-import { parseWith } from "../internal/schemas.js";
-import { ruleSetOf } from "../rules/detector.js";
-import { rankedAlerts } from "../rules/signatures.js";
-import { exportedGraph } from "./graph.js";
-import { helpersFor } from "./javascript-helpers.js";
-import { breakLines, joinParts, printer, type Syntax } from "./print.js";
-import { simplify } from "./simplify.js";
-import { isRead, isTest, isText, type Step, toSteps } from "./steps.js";
-import { toText } from "./text.js";
-import { toVariables, type Variable } from "./variables.js";
+} from "../../detector/expression/expression.js";
+import { parseWith } from "../../internal/schemas.js";
+import { ruleSetOf } from "../../rules/detector.js";
+import { rankedAlerts } from "../../rules/signatures.js";
+import { exportedGraph } from "../graph.js";
+import { toSteps } from "../steps/from-graph.js";
+import { breakLines, joinParts, printer, type Syntax } from "../steps/print.js";
+import { simplify } from "../steps/simplify.js";
+import { isRead, isTest, isText, type Step, stepsInOrder } from "../steps/step.js";
+import { toVariables, type Variable } from "../steps/variables.js";
+import { toText } from "../text.js";
+import { helpersFor } from "./helpers.js";
 
 /** Options of {@link toJavaScript}. */
 export interface JavaScriptOptions {
@@ -223,7 +223,7 @@ export function toJavaScript(detector: Detector, options: JavaScriptOptions = {}
   const graph = exportedGraph("toJavaScript", detector);
   const choices = choicesOf(detector, graph);
   const roots = toSteps(simplify([graph.score, ...choices.map(({ index }) => index)]));
-  const steps = childrenFirst(roots, ({ operands }) => operands);
+  const steps = stepsInOrder(roots);
   const variables = [...toVariables(roots).values()];
   // The class is worked out for attacks only, but every field is read, and so checked, at once.
   const scoreEnd = 1 + variables.findIndex(({ step }) => step === roots[0]);

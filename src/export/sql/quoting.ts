@@ -1,5 +1,5 @@
 // Users' names and categories as SQL. They never leave their quotes.
-import { InputError, showValue } from "../internal/errors.js";
+import { InputError, showValue } from "../../internal/errors.js";
 
 /** Throws if SQL cannot hold a text. `place` says where it stood. */
 export function checkText(text: string, place = ""): string {

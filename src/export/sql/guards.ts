@@ -6,7 +6,7 @@ import {
   givesTruth,
   operationNode as node,
   type Operator,
-} from "../detector/expression/expression.js";
+} from "../../detector/expression/expression.js";
 
 type Operation = Expression & { kind: "operation" };
 

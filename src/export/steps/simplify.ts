@@ -1,13 +1,13 @@
 // Takes out of a graph what cannot change its value for any record.
-import { evaluateExpression } from "../detector/expression/evaluate.js";
+import { evaluateExpression } from "../../detector/expression/evaluate.js";
 import {
   constantNode,
   type Expression,
   givesTruth,
   type Operator,
-} from "../detector/expression/expression.js";
-import { operandsOf, rewriteNodes } from "../detector/expression/walk.js";
-import { InputError } from "../internal/errors.js";
+} from "../../detector/expression/expression.js";
+import { operandsOf, rewriteNodes } from "../../detector/expression/walk.js";
+import { InputError } from "../../internal/errors.js";
 
 /** No value of a node is outside this. Rounding keeps order, so the ends can be computed plainly. */
 type Range = readonly [low: number, high: number];

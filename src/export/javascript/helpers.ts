@@ -1,6 +1,6 @@
 // The functions that an exported module calls. They do what `data/table/cells.ts` and `times.ts` do
 // for the library, by the same table of words.
-import { numberSpellings, wordValues } from "../data/table/cells.js";
+import { decimalPattern, wordValues } from "../../data/table/cells.js";
 
 const READER_TYPES = "@param {Cell} cell @param {string} field";
 
@@ -37,7 +37,7 @@ function readGap(cell, field) {
 function parseCell(cell, field) {
   if (typeof cell === "string") {
     const text = cell.trim();
-    if (${numberSpellings.decimal}.test(text)) return Number(text);
+    if (${decimalPattern}.test(text)) return Number(text);
     return wordValues.get(text) ?? wordValues.get(text.toLowerCase());
   }
   if (cell === null) return NaN;

@@ -1,24 +1,23 @@
 import * as z from "zod/mini";
-import type { Detector } from "../detector/detector.js";
-import type { Expression, InexactOperator } from "../detector/expression/expression.js";
-import { childrenFirst, nodesInOrder, rewriteNodes } from "../detector/expression/walk.js";
-import { InputError, showValue } from "../internal/errors.js";
-import { parseWith } from "../internal/schemas.js";
-import { ruleSetOf } from "../rules/detector.js";
-import { conditionsOf } from "../rules/formula.js";
-import { measuresText, pointsText, wordText } from "../rules/print.js";
-import { allRules, mapRules, type RuleSet } from "../rules/rule-set.js";
-import { exportedGraph, rootsOf } from "./graph.js";
-import { breakLines, joinParts, printer } from "./print.js";
-import { simplify } from "./simplify.js";
-import { type Dialect, dialects, RAW_NAMES, type SqlDialect } from "./sql-dialects.js";
-import { expandLog1p } from "./sql-guards.js";
-import { type Stage, toStages } from "./sql-stages.js";
-import { SQL_WIDTH, sourceColumn, sqlSyntax } from "./sql-syntax.js";
-import { checkText, foldCase, quoteName } from "./sql-text.js";
-import { isRead, type Step, type StepFactory, stepFactory, toSteps } from "./steps.js";
-import { toText } from "./text.js";
-import { numberedNames, toVariables, type Variable } from "./variables.js";
+import type { Detector } from "../../detector/detector.js";
+import type { Expression, InexactOperator } from "../../detector/expression/expression.js";
+import { nodesInOrder, rewriteNodes } from "../../detector/expression/walk.js";
+import { InputError, showValue } from "../../internal/errors.js";
+import { parseWith } from "../../internal/schemas.js";
+import { ruleSetOf } from "../../rules/detector.js";
+import { exportedGraph, rootsOf } from "../graph.js";
+import { toSteps } from "../steps/from-graph.js";
+import { breakLines, joinParts, printer } from "../steps/print.js";
+import { simplify } from "../steps/simplify.js";
+import { isRead, type Step, stepFactory, stepsInOrder } from "../steps/step.js";
+import { numberedNames, toVariables, type Variable } from "../steps/variables.js";
+import { toText } from "../text.js";
+import { type Dialect, dialects, RAW_NAMES, type SqlDialect } from "./dialects.js";
+import { expandLog1p } from "./guards.js";
+import { foldCase, quoteName } from "./quoting.js";
+import { checkRules, firedRules, ruleNotes, ruleSetComment } from "./rules.js";
+import { type Stage, toStages } from "./stages.js";
+import { SQL_WIDTH, sourceColumn, sqlSyntax } from "./syntax.js";
 
 /** Options of {@link toSql}. */
 export interface SqlOptions {
@@ -78,36 +77,6 @@ function checkDistinct(names: readonly string[], dialect: Dialect, place: string
   }
 }
 
-/** Throws, with the rule's name, if a rule has a text that SQL cannot hold. */
-function checkRules(nodes: readonly Expression[]): void {
-  for (const node of nodes) {
-    if (node.kind !== "formula") continue;
-    const texts = conditionsOf(node.formula).flatMap(({ field, value }) => [field, value].flat());
-    for (const text of [node.rule, ...texts])
-      checkText(String(text), ` in the rule ${showValue(node.rule)}`);
-  }
-}
-
-/**
- * The ids of the rules under `score` that hold, each after a comma, or nothing for a model without
- * rules. Where one of the `allowing` rules holds, it stands alone, as in `explain`.
- */
-function firedRules(score: Step, allowing: ReadonlySet<string>, step: StepFactory): Step[] {
-  const rules = childrenFirst([score], ({ operands }) => operands).filter(
-    (one) => one.op === "rule",
-  );
-  if (rules.length === 0) return [];
-  const string = (text: string) => step({ op: "string", text });
-  const idOr = (rule: (typeof rules)[number], otherwise: Step) =>
-    step({ op: "choose" }, rule, string(`,${wordText(rule.rule)}`), otherwise);
-  const [first = string(""), ...others] = rules
-    .filter(({ rule }) => !allowing.has(rule))
-    .map((rule) => idOr(rule, string("")));
-  const ids = others.reduce((list, id) => step({ op: "concat" }, list, id), first);
-  const allows = rules.filter(({ rule }) => allowing.has(rule));
-  return [allows.reduceRight((later, rule) => idOr(rule, later), ids)];
-}
-
 /** Names a column after its rule or field where that name is free, and else by a number. */
 function columnNames(keep: readonly string[], { nameKey }: Dialect): (step: Step) => string {
   const taken = new Set([...keep, ...RAW_NAMES, ""].map(nameKey));
@@ -120,30 +89,6 @@ function columnNames(keep: readonly string[], { nameKey }: Dialect): (step: Step
     taken.add(nameKey(name));
     return label === undefined ? name : quoteName(name);
   };
-}
-
-/** What stands beside each rule of a set, by its id: its action, points or score, class and figures. */
-function ruleNotes(set: RuleSet): Map<string, string> {
-  const noted = mapRules(set, ({ id, action, points, score, category, measured }, card) => {
-    const className = card?.name ?? category;
-    const words = [
-      points === undefined ? action : pointsText(points),
-      className !== undefined && `as ${wordText(className)}`,
-      score !== undefined && `score ${score}`,
-      measured && `(${measuresText(measured)})`,
-    ];
-    return [id, words.filter(Boolean).join(" ")] as const;
-  });
-  return new Map(allRules(noted));
-}
-
-/** The first lines of a rule set's query. The rules themselves are in it, one to a line. */
-function ruleSetComment({ base, threshold = 0 }: RuleSet): string {
-  const score =
-    base === undefined
-      ? "the highest score among the alert rules that hold"
-      : `${pointsText(base)}, plus the points of the rules that hold (summed in tenths)`;
-  return `-- score = ${score}\n-- attack when score > ${threshold}. The first step reads the fields, and the next has the rules.`;
 }
 
 function categoryColumn(score: string, index: string, classes: readonly string[]): string {
@@ -230,10 +175,7 @@ export function toSql(detector: Detector, options: SqlOptions = {}): string {
   checkDistinct([...new Set([...fields, ...keep])], dialect, "the table");
   checkDistinct([...keep, ...verdict.map(([name]) => name)], dialect, "the result");
 
-  const syntax = sqlSyntax(
-    dialect,
-    childrenFirst(roots, ({ operands }) => operands),
-  );
+  const syntax = sqlSyntax(dialect, stepsInOrder(roots));
   const query = writeQuery({
     dialect,
     table: [table].flat(),

@@ -1,8 +1,8 @@
 // A column cannot use another of the same SELECT, so variables are dealt into a chain of them.
-import { InputError } from "../internal/errors.js";
-import { limits } from "../internal/limits.js";
-import { isRead } from "./steps.js";
-import type { Variable } from "./variables.js";
+import { InputError } from "../../internal/errors.js";
+import { limits } from "../../internal/limits.js";
+import { isRead } from "../steps/step.js";
+import type { Variable } from "../steps/variables.js";
 
 /** One SELECT of the chain. */
 export interface Stage {

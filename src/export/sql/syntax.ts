@@ -1,9 +1,9 @@
 // Steps as SQL: how a raw column is read, and how times and addresses are parsed.
-import { cellToNumber } from "../data/table/cells.js";
-import { joinParts, type Syntax } from "./print.js";
-import type { AddressForm, Dialect } from "./sql-dialects.js";
-import { quoteName } from "./sql-text.js";
-import { isRead, type Read, type Step, type TextFunction } from "./steps.js";
+import { cellToNumber } from "../../data/table/cells.js";
+import { joinParts, type Syntax } from "../steps/print.js";
+import { isRead, type Read, type Step, type TextFunction } from "../steps/step.js";
+import type { AddressForm, Dialect } from "./dialects.js";
+import { quoteName } from "./quoting.js";
 
 /** Sums and lists of cases fill lines of this width, so that the rules above them stand out. */
 export const SQL_WIDTH = 150;

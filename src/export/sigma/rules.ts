@@ -1,16 +1,16 @@
 // Signatures as Sigma rules, by version 2 of its specification.
 import { Document, isScalar, type ScalarTag, visit } from "yaml";
 import * as z from "zod/mini";
-import type { Detector } from "../detector/detector.js";
-import { digest } from "../internal/digest.js";
-import { InputError } from "../internal/errors.js";
-import { parseWith } from "../internal/schemas.js";
-import { requireRuleSet } from "../rules/detector.js";
-import { fieldsOf } from "../rules/formula.js";
-import { measuresText, wordText } from "../rules/print.js";
-import type { Rule, RuleSet } from "../rules/rule-set.js";
-import { cannotState, notTextFields, sigmaDetection } from "./sigma-detection.js";
-import { type SigmaFields, zeekToEcs } from "./sigma-fields.js";
+import type { Detector } from "../../detector/detector.js";
+import { digest } from "../../internal/digest.js";
+import { InputError } from "../../internal/errors.js";
+import { parseWith } from "../../internal/schemas.js";
+import { requireRuleSet } from "../../rules/detector.js";
+import { fieldsOf } from "../../rules/formula.js";
+import { measuresText, wordText } from "../../rules/print.js";
+import type { Rule, RuleSet } from "../../rules/rule-set.js";
+import { cannotState, notTextFields, sigmaDetection } from "./detection.js";
+import { type SigmaFields, zeekToEcs } from "./fields.js";
 
 /** The logs that a Sigma rule is meant for. */
 export interface SigmaLogSource {

@@ -1,5 +1,5 @@
 // Writes steps as expressions, with no more brackets than keep their order of evaluation.
-import { isRead, type Read, type Step } from "./steps.js";
+import { isRead, type Read, type Step } from "./step.js";
 import { continues } from "./variables.js";
 
 /** What a language's expressions look like. */

@@ -1,7 +1,7 @@
 // Which steps get a name. A shared step does, so that it is computed once, and so does one that
 // would make an expression too large for a parser or a reader. All others are written in place.
-import { childrenFirst, usersOf } from "../detector/expression/walk.js";
-import { isRead, isTest, type Step } from "./steps.js";
+import { usersOf } from "../../detector/expression/walk.js";
+import { isRead, isTest, type Step, stepsInOrder } from "./step.js";
 
 /** A step with a name: a constant in JavaScript, a column in SQL. */
 export interface Variable {
@@ -111,7 +111,7 @@ export function toVariables(
   roots: readonly Step[],
   nameOf: (step: Step) => string = numberedNames(),
 ): Map<Step, Variable> {
-  const steps = childrenFirst(roots, ({ operands }) => operands);
+  const steps = stepsInOrder(roots);
   const named = stepsToName(roots, [
     ...steps.filter(isRead),
     ...steps.filter((step) => !isRead(step)),
