@@ -18,7 +18,7 @@ export type RowFunction = (row: Float64Array) => number;
 
 /** Computes `count` rows at once, from the front of each feature's column to the front of `result`. */
 export interface BlockFunction {
-  /** Reads encoded values, of at most {@link BLOCK_ROWS} rows. */
+  /** Reads encoded values, of at most 512 rows. */
   block(columns: readonly Float64Array[], count: number, result: Float64Array): void;
 }
 

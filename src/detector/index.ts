@@ -3,7 +3,6 @@ export { assembleDetector, type Scorer, withThreshold } from "./assemble.js";
 export { anyOfWithin, budgetThreshold, withFalsePositiveRate } from "./budget.js";
 export { allOf, allOfKind, anyOf, anyOfKind, type CombinedDetector } from "./combine.js";
 export {
-  BLOCK_ROWS,
   type BlockFunction,
   type DetectorDefinition,
   defineDetector,

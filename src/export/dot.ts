@@ -4,7 +4,7 @@ import type { Expression, Operator } from "../detector/expression/expression.js"
 import { categoryText, escapeControls, nameText, numberText } from "../detector/expression/text.js";
 import { nodesInOrder, operandsOf, rewriteNodes, usersOf } from "../detector/expression/walk.js";
 import { parseWith } from "../internal/schemas.js";
-import { formulaText } from "../rules/print.js";
+import { formulaText, wordText } from "../rules/print.js";
 import { exportedGraph, rootsOf } from "./graph.js";
 
 /** Options of {@link toDot}. */
@@ -72,7 +72,8 @@ function attributesOf(node: Expression, inputs: readonly Expression[]): string {
   if (node.kind === "labelled") return `label=${quoteLabel(node.label)}`;
   if (node.kind === "operation") return `label=${quoteLabel(operationText(node.operator, inputs))}`;
   if (node.kind === "constant") return `label=${quoteLabel(numberText(node.value))}, shape=plain`;
-  if (node.kind === "formula") return `label=${quoteLabel(formulaText(node.formula))}`;
+  if (node.kind === "formula")
+    return `label=${quoteLabel(`${wordText(node.rule)}\n${formulaText(node.formula)}`)}`;
   const test = node.kind === "category" ? ` = ${categoryText(node.feature, node.category)}` : "";
   return `label=${quoteLabel(nameText(node.feature.name) + test)}, shape=ellipse`;
 }

@@ -5,6 +5,7 @@ import {
   labelledNode,
   operationNode as node,
   numericFeature,
+  parseRules,
   toDot,
   toText,
 } from "evo-ids";
@@ -38,6 +39,10 @@ describe("toDot", () => {
       'score [label="score\\nattack when above 0", style=bold];',
       "n4 -> score;\n}\n",
     ]);
+  });
+
+  it("draws a rule as one box", () => {
+    expect(toDot(parseRules("alert big when bytes > 512"))).toContain('label="big\\nbytes > 512"');
   });
 
   it("draws a long sum as one box", () => {

@@ -10,6 +10,4 @@ export {
   type Operator,
   operationNode,
 } from "./expression.js";
-export { inputNode } from "./input-node.js";
 export { nameText, valueText } from "./text.js";
-export { nodesInOrder } from "./walk.js";
