@@ -30,7 +30,7 @@ export interface WindowedDetector extends Detector {
 
 function lacksWindows(name: string): InputError {
   return new InputError(
-    `The window feature ${showValue(name)} is absent. Score a stream with createMonitor(detector), and a whole log after addWindows(table, windowsOf(detector, table))`,
+    `The window feature ${showValue(name)} is absent. Score a stream with createMonitor(detector), and a whole log after withWindowFeatures(detector, log), which calls addWindows`,
   );
 }
 
@@ -120,14 +120,10 @@ export function coveringFeatures(
   };
 }
 
-/**
- * The windows that a detector and its members need, as one definition, or `undefined` if there are
- * none. Rules that only name window features have no definition: pass the `log` to make one for it.
- */
-export function windowsOf(detector: Detector, log?: Table): WindowDefinition | undefined {
+/** The windows that a detector and its members are stored with, as one definition, if they have any. */
+export function windowsOf(detector: Detector): WindowDefinition | undefined {
   const stored = storedWindows(detector);
-  if (stored) return coveringFeatures(stored, detector.features);
-  return log && windowsToCount(detector, detector.features, log.columnNames);
+  return stored && coveringFeatures(stored, detector.features);
 }
 
 /** The least definition that gives a log with these columns the window features among `names`. */

@@ -19,6 +19,7 @@ import {
   trainScorecard,
   windowsOf,
   withThreshold,
+  withWindowFeatures,
   withWindows,
   zeekWindows,
 } from "evo-ids";
@@ -122,8 +123,7 @@ describe("rules that name window features", () => {
     reader.end();
     expect(expected).toContain(1);
     expect(alarms).toEqual(expected);
-    const definition = windowsOf(detector, log) ?? expect.unreachable();
-    expect([...detector.predict(addWindows(log, definition))]).toEqual(expected);
+    expect([...detector.predict(withWindowFeatures(detector, log))]).toEqual(expected);
     expect(findIncidents(detector, log).reduce((sum, { flows }) => sum + flows, 0)).toBe(
       expected.filter(Boolean).length,
     );

@@ -186,6 +186,11 @@ describe("a monitor's incidents", () => {
     expect(outline(closed)).toEqual(outline(opened));
   });
 
+  it("stay few for one host, though its log runs backward", () => {
+    const { closed, monitor } = watch(many(150, (row) => zeekFlow(1e9 - 4000 * row, "a", "x", 23)));
+    expect([closed.length, monitor.openIncidents().length]).toEqual([50, 100]);
+  });
+
   it("name the incidents that a flood took in", () => {
     const { opened, closed, monitor } = watch(
       many(9, (row) => zeekFlow(row, `bot${row}`, "x", 23)),

@@ -55,6 +55,8 @@ interface Index {
 
 const EXAMPLES = 3;
 const SHOWN_PEERS = 10;
+/** An alert is tried against each open incident of its host and rule, so a log that runs backward needs a limit. */
+const OPEN_FOR_HOST = 100;
 
 function enter(byHost: ByHost, host: Host, incident: OpenIncident): void {
   byHost.set(host, (byHost.get(host) ?? new Set<OpenIncident>()).add(incident));
@@ -200,6 +202,8 @@ export class IncidentGrouper {
       merged: [],
     };
     this.open.add(incident);
+    const siblings = index[incident.role].get(incident.host);
+    if (siblings?.size === OPEN_FOR_HOST) this.close([...siblings][0], "limit");
     enter(index[incident.role], incident.host, incident);
     if (isFlood) for (const other of others) this.merge(incident, other);
     return incident;
