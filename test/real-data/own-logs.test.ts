@@ -8,6 +8,7 @@ import {
   selectColumns,
   subsetDataset,
   trainScorecard,
+  trainSignatures,
 } from "evo-ids";
 import { describe, expect, test } from "vitest";
 import { dataFolder, readData } from "../support/tasks.js";
@@ -24,7 +25,7 @@ const ticket = `alert controller as "C&C"
   when id.resp_h in (198.18.0.7, 198.18.0.8) and ts < ${new Date(1000 * ticketEnd).toISOString()}`;
 
 describe.skipIf(!dataFolder)("a ticket for the first six hours of iot23-8-1", () => {
-  describe.each(Object.entries({ trainScorecard }))("with %s", (_, train) => {
+  describe.each(Object.entries({ trainScorecard, trainSignatures }))("with %s", (_, train) => {
     function trained(...others) {
       const log = read("iot23-8-1.csv.gz");
       const data = createDataset(concatTables(labelRows(unlabelled(log), ticket), ...others));

@@ -186,7 +186,8 @@ function numberLeak(name: string, values: Float64Array): string | undefined {
     return TIMESTAMP;
   if (!sample.every(Number.isInteger) || values.some((value) => value < -1)) return undefined;
   const distinctShare = new Set(sample).size / sample.length;
-  const isNumbered = /^(no|key|index|idx)$/.test(words.at(-1) ?? "") && !/seq|ack/.test(key);
+  const isNumbered =
+    /^(no|key|index|idx)$/.test(words.at(-1) ?? "") && !/seq|^ack|tcpack/.test(key);
   if ((key.endsWith("id") || isNumbered) && distinctShare > 0.5) return ID;
   if (isMeasurement) return undefined;
   // Row numbers may skip where rows were filtered out, start again in a second file, or be shuffled.
