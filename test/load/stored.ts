@@ -42,7 +42,7 @@ export function everyKind(): Record<string, Detector> {
     extraTrees: trainExtraTrees(train, { trees: 2, maxLeaves: 6 }),
     boosting: trainBoosting(train, { rounds: 2, maxLeaves: 6 }),
     logistic: trainLogistic(train),
-    network: trainNetwork(train, { units: 2, epochs: 2 }),
+    network: trainNetwork(train, { units: 2, epochs: 12 }),
     prototypes: trainPrototypes(train, { generations: 2 }),
     stack: trainStack(train, { learners: [cgp, scorecard], generations: 20 }),
     misuse: misuseDetector({ flood: { packets: 9, connections: 50 }, scan: { connections: 9 } }),
