@@ -5,6 +5,7 @@ import {
   type FlowWindow,
   recordAt,
   tableFromRecords,
+  usualWindowsFor,
   type WindowMeasure,
   zeekWindows,
 } from "evo-ids";
@@ -242,6 +243,17 @@ describe("addWindows", () => {
       records.map((record) => [...add(record)]),
     );
     expect(table.windowCounts).toEqual(counts());
+  });
+
+  it("takes the usual windows that a log's fields allow", () => {
+    const added = (record: object) => {
+      const log = tableFromRecords([record]);
+      return addWindows(log, usualWindowsFor(log)).columnNames.slice(log.columnNames.length);
+    };
+    const flow = { StartTime: "2011/08/10 09:46:53.04", SrcAddr: "a", DstAddr: "b" };
+    expect(added(zeekFlow(1))).toHaveLength(20);
+    expect(added({ ...flow, Dport: 80 })).toHaveLength(15);
+    expect(added(flow).filter((name) => !/connection_count|host_count/.test(name))).toEqual([]);
   });
 
   it("names the row of a time that it cannot read", () => {

@@ -109,21 +109,25 @@ export function definitionForLog(
   given?: Partial<FlowFields>,
 ): WindowDefinition {
   const fields = findFlowFields(columnNames, given);
-  // Suricata leaves the port out of an ICMP flow and the flags out of all but TCP, so one record may lack them.
-  const isEve = fields.state === eveWindows.fields.state;
-  const known = isEve
-    ? eveWindows
-    : fields.source === zeekWindows.fields.source
-      ? zeekWindows
-      : undefined;
+  // A sensor leaves unset fields out of a line of JSON, so one record may not show them all.
+  const sensor = Object.values(sensorWindows).find(
+    (usual) => usual.fields.time === fields.time && usual.fields.source === fields.source,
+  );
   const { failedStates } = nameKey(fields.state ?? "") === "flowstate" ? eveWindows : zeekWindows;
-  return { fields: { ...known?.fields, ...fields }, failedStates, windows: [] };
+  return { fields: { ...sensor?.fields, ...fields }, failedStates, windows: [] };
 }
 
-/** The usual windows and an hour of each channel, for any log whose fields are known or `given`. */
+/** The usual windows and an hour of each channel, without what needs a port or a state that the log lacks. */
 export function usualWindowsFor(log: Table, given?: Partial<FlowFields>): WindowDefinition {
-  const windows = [...usualWindows, { by: "channel", hours: 1 } as const];
-  return { ...definitionForLog(log.columnNames, given), windows };
+  const { port, state } = findFlowFields(log.columnNames, given);
+  const isGiven = (name: string) =>
+    (port !== undefined || !/^channel|port_count$/.test(name)) &&
+    (state !== undefined || !name.endsWith("failed_rate"));
+  const names = windowFeatureNames([...usualWindows, { by: "channel", hours: 1 }]);
+  return {
+    ...definitionForLog(log.columnNames, given),
+    windows: windowsForFeatures(names.filter(isGiven)),
+  };
 }
 
 /** A window's length, in seconds or in flows, and how its features' names write that. */
