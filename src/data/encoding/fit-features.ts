@@ -1,38 +1,67 @@
+import { extremesOf, spacedValues } from "../../internal/vectors.js";
 import { readUntyped } from "../formats/values.js";
 import { parseBoolean } from "../table/cells.js";
 import { type CategoricalColumn, getColumn, type Table } from "../table/table.js";
 import { categoricalFeature, type Feature, MAX_MAGNITUDE, presenceFeature } from "./features.js";
 
-const MEDIAN_SAMPLE = 2048;
+const SAMPLE_SIZE = 2048;
+/** The share of the distinct values, at each end, that may be outliers. One at least may be. */
+const TAIL_SHARE = 0.01;
+/** A value this many times the others' range away from them is an error code or an overflow. */
+const WILD_GAP = 1000;
 
 function limited(value: number): number {
   return Math.min(Math.max(value, -MAX_MAGNITUDE), MAX_MAGNITUDE);
 }
 
+function sortedSample(values: Float64Array): Float64Array {
+  return spacedValues(values, Math.min(values.length, SAMPLE_SIZE)).sort();
+}
+
+/**
+ * The range of finite values without their outliers. It starts from the middle ones, and takes in
+ * whatever lies within `gap` times its width, until nothing does. So a long tail stays whole.
+ */
+export function usualRange(
+  values: Float64Array,
+  gap = 8,
+  sample = sortedSample(values),
+): [least: number, most: number] {
+  const [least, most] = extremesOf(values);
+  const distinct = sample.filter((value, index) => value !== sample[index - 1]);
+  if (distinct.length < 3) return [least, most];
+  const tail = Math.ceil(TAIL_SHARE * distinct.length);
+  let [low, high] = [distinct[tail], distinct[distinct.length - 1 - tail]];
+  for (let width = -1; high - low > width; ) {
+    width = high - low;
+    const reach = gap * (width || Math.abs(high) || 1);
+    const [from, to] = [low - reach, high + reach];
+    if (from <= least && most <= to) return [least, most];
+    for (let row = 0; row < values.length; row++) {
+      if (values[row] < low && values[row] >= from) low = values[row];
+      if (values[row] > high && values[row] <= to) high = values[row];
+    }
+  }
+  return [low, high];
+}
+
 function fitNumeric(name: string, values: Float64Array): Feature[] {
-  const stride = Math.ceil(values.length / MEDIAN_SAMPLE);
-  const sample: number[] = [];
-  let [least, most, finite] = [Infinity, -Infinity, 0];
-  let [hasGaps, hasLowInfinity, hasHighInfinity] = [false, false, false];
+  let [lowest, highest, hasGaps] = [Infinity, -Infinity, false];
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
-    if (Number.isFinite(value)) {
-      if (value < least) least = value;
-      if (value > most) most = value;
-      if (finite++ === sample.length * stride) sample.push(value);
-    } else if (value > 0) hasHighInfinity = true;
-    else if (value < 0) hasLowInfinity = true;
-    else hasGaps = true;
+    if (value < lowest) lowest = value;
+    if (value > highest) highest = value;
+    if (Number.isNaN(value)) hasGaps = true;
   }
-  if (finite === 0) least = most = 0;
-  const numeric: Feature = {
-    kind: "numeric",
-    name,
-    fill: limited(Float64Array.from(sample).sort()[sample.length >> 1] ?? 0),
-    // An infinity in training lands just past the finite values: apart from them, yet on their scale.
-    low: limited(hasLowInfinity ? least - (Math.abs(least) || 1) : -Infinity),
-    high: limited(hasHighInfinity ? most + (Math.abs(most) || 1) : Infinity),
-  };
+  const isClean = !hasGaps && Number.isFinite(highest - lowest);
+  const finite = isClean ? values : values.filter(Number.isFinite);
+  const sample = sortedSample(finite);
+  const [least, most] = usualRange(finite, WILD_GAP, sample);
+  // Infinite and wild values land just past the others: apart from them, yet on their scale.
+  const low = limited(lowest < least ? least - (Math.abs(least) || 1) : -Infinity);
+  const high = limited(highest > most ? most + (Math.abs(most) || 1) : Infinity);
+  const fill = Math.min(Math.max(sample[sample.length >> 1] ?? 0, low), high);
+  const numeric: Feature = { kind: "numeric", name, fill, low, high };
   return hasGaps ? [numeric, presenceFeature(name)] : [numeric];
 }
 
@@ -66,7 +95,7 @@ function fitCategorical(name: string, { codes, categories }: CategoricalColumn):
 
 /**
  * Fits the encoding of the named columns on training rows. A missing number will read as the median
- * (of up to 2,048 evenly spaced values), and a numeric column with gaps gets a second feature that
+ * (of a sample of 2,048 values), and a numeric column with gaps gets a second feature that
  * says where they are, since a gap is often a clue.
  */
 export function fitFeatures(table: Table, names: readonly string[] = table.columnNames): Feature[] {

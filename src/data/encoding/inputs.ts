@@ -2,8 +2,8 @@
 
 import * as z from "zod/mini";
 import { integerSchema, numberSchema } from "../../internal/schemas.js";
-import { extremesOf } from "../../internal/vectors.js";
 import { type Feature, MAX_MAGNITUDE } from "./features.js";
+import { usualRange } from "./fit-features.js";
 
 /** One number derived from the feature at index `feature`. */
 export type Input =
@@ -45,25 +45,30 @@ export function decompress(value: number): number {
 }
 
 function rangeOf(values: Float64Array): [offset: number, spread: number] {
-  const [least, most] = extremesOf(values);
+  const [least, most] = usualRange(values);
   return [least, most - least];
 }
 
 function momentsOf(values: Float64Array, weights?: Float64Array): [mean: number, spread: number] {
+  const [least, most] = usualRange(values);
   // Welford's update, which gives a constant column a variance of exactly 0.
   let [total, mean, squares] = [0, 0, 0];
   for (let row = 0; row < values.length; row++) {
     const weight = weights ? weights[row] : 1;
     if (weight === 0) continue;
-    const step = values[row] - mean;
+    const value = Math.min(Math.max(values[row], least), most);
+    const step = value - mean;
     total += weight;
     mean += step * (weight / total);
-    squares += weight * step * (values[row] - mean);
+    squares += weight * step * (value - mean);
   }
   return [mean, Math.sqrt(squares / total)];
 }
 
-/** Fits one-hot encoding and scaling on encoded training rows. A constant column keeps its units. */
+/**
+ * Fits one-hot encoding and scaling on encoded training rows. Isolated outliers do not set the scale,
+ * and a constant column keeps its units.
+ */
 export function fitInputs(
   rows: {
     readonly features: readonly Feature[];
