@@ -31,7 +31,7 @@ const { output } = await build({
   external: (id) => Object.hasOwn(manifest.dependencies, id.split("/")[0]),
   platform: "node",
   resolve: { alias: { "evo-ids": resolve("src/index.ts") } },
-  output: { dir: "dist/command", chunkFileNames: "shared.js" },
+  output: { dir: "dist/command" },
 });
 chmodSync(manifest.bin["evo-ids"], 0o755);
 const bundled = output.flatMap(({ moduleIds }) =>

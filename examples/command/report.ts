@@ -20,6 +20,8 @@ import type { Rows } from "./split.js";
 const BUDGETS = [0.01, 0.001];
 const SHOWN_INCIDENTS = 10;
 
+/** A name from the data, quoted if it could break a line or drive the terminal. */
+const shown = (name: string) => (/^[\w .:&+/-]+$/.test(name) ? name : nameText(name));
 const whole = (count: number) => count.toLocaleString("en");
 const percent = (share: number) =>
   Number.isNaN(share) ? "too few rows" : `${(100 * share).toFixed(2)}%`;
@@ -44,11 +46,11 @@ export function dataReport({ train, test, how }: Rows): string {
   const unseen = train.classNames.filter((_, index) => index > 0 && !learnt.has(index));
   return [
     `Training on ${whole(train.rowCount)} rows (${whole(attacks)} attacks) with ${train.features.length} features.`,
-    ...train.excluded.map(({ name, reason }) => `  not a feature: ${nameText(name)} (${reason})`),
+    ...train.excluded.map(({ name, reason }) => `  not a feature: ${shown(name)} (${reason})`),
     unlabelled > 0 && `  left out: ${whole(unlabelled)} rows without a label`,
     test && `Testing on ${whole(test.rowCount)} rows: ${how}.`,
     unseen.length > 0 &&
-      `  only there, and so not learnt: ${unseen.map(nameText).join(", ")}. --test-share 0 trains on all rows`,
+      `  only there, and so not learnt: ${unseen.map(shown).join(", ")}. --test-share 0 trains on all rows`,
   ]
     .filter(Boolean)
     .join("\n");
@@ -90,7 +92,7 @@ export function resultReport(detector: Detector, test: Dataset, train?: Dataset)
     ),
   ];
   const classes = result.byClass.map(({ name, rows, detectionRate }) => [
-    nameText(name),
+    shown(name),
     whole(rows),
     percent(detectionRate),
   ]);
@@ -102,7 +104,7 @@ export function resultReport(detector: Detector, test: Dataset, train?: Dataset)
 
 /** What a black box scores on the same rows. */
 export function boostingReport({ accuracy, detectionRate, falsePositiveRate }: Evaluation): string {
-  return `A boosted model, which nobody can read, on the same split: ${percent(accuracy)} right, ${percent(detectionRate)} detected, ${percent(falsePositiveRate)} false positives.`;
+  return `A boosted model, which nobody can read, on the same split: accuracy ${percent(accuracy)}, detection rate ${percent(detectionRate)}, false-positive rate ${percent(falsePositiveRate)}.`;
 }
 
 function countAlarms(detector: Detector, table: Table): number {
@@ -121,7 +123,7 @@ export function rulesReport(detector: Detector, data: Dataset | Table): string |
   if (!rules) return undefined;
   if ("labels" in data) {
     const lines = measureRules(detector, data).rules.map(({ id, measured }) => [
-      nameText(id),
+      shown(id),
       ...[measured?.attacks, measured?.alone, measured?.falseAlarms].map((n) =>
         n === undefined ? "" : whole(n),
       ),
@@ -129,7 +131,7 @@ export function rulesReport(detector: Detector, data: Dataset | Table): string |
     return aligned([["rule", "attacks", "alone", "normal rows"], ...lines]);
   }
   const lines = rules.map(({ id, formula }) => [
-    nameText(id),
+    shown(id),
     whole(countAlarms(rulesDetector({ rules: [{ id, formula }] }), data)),
   ]);
   return aligned([["rule", "rows"], ...lines]);
@@ -143,8 +145,8 @@ export function incidentsReport(incidents: readonly Incident[]): string {
   const lines = incidents
     .slice(0, SHOWN_INCIDENTS)
     .map(({ name, host, role, first, last, flows, peers }) => [
-      nameText(name),
-      `${role === "source" ? "from" : "to"} ${nameText(host ?? "unknown")}`,
+      shown(name),
+      `${role === "source" ? "from" : "to"} ${shown(host ?? "unknown")}`,
       time(first),
       time(last),
       whole(flows),

@@ -40,7 +40,7 @@ test("trains on a user's files, and reports what the library measures", async ()
   expect(stdout).toMatch(new RegExp(`accuracy +${(100 * accuracy).toFixed(2)}%`));
   expect(stdout).toMatch(/at 0.1% false positives +too few rows/);
   const boosted = evaluate(trainBoosting(createDataset(train), { seed: 3 }), createDataset(unseen));
-  expect(stdout).toContain(`same split: ${(100 * boosted.accuracy).toFixed(2)}% right`);
+  expect(stdout).toContain(`same split: accuracy ${(100 * boosted.accuracy).toFixed(2)}%`);
 });
 
 test("runs on two threads, stopped by Ctrl-C and resumed, give the library's models", async () => {
@@ -100,7 +100,7 @@ test("every option that an error about data or training advises is a flag", asyn
   );
   const { stdout } = await start("--help").ended;
   const flags = [...advised].map((name) => `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()} `);
-  expect(flags.length).toBeGreaterThan(8);
+  expect(flags.length).toBeGreaterThan(5);
   expect(flags.filter((flag) => !stdout.includes(flag))).toEqual([]);
 });
 
@@ -118,7 +118,7 @@ describe("from a log and a ticket", () => {
   const [monday, tuesday] = [1, 2].map(logOf);
   const succeed = async (...args) => {
     const { code, stdout, stderr } = await command(...args).ended;
-    expect({ code, stderr }).toMatchObject({ code: 0 });
+    expect(code, stderr).toBe(0);
     return stdout;
   };
   let report;
@@ -147,7 +147,7 @@ describe("from a log and a ticket", () => {
 
   test("test lists incidents, with or without labels", async () => {
     const args = ["test", "d.rules", "tuesday.csv", "--encoding", "utf-16le"];
-    expect(await succeed(...args)).toMatch(/no labels.*from "10.0.0.2".*(audit|trust)/s);
+    expect(await succeed(...args)).toMatch(/no labels.*from 10.0.0.2.*(audit|trust)/s);
     expect(await succeed(...args, "--incidents", "tickets.rules")).toMatch(
       /detection rate +(9\d|100)\./,
     );

@@ -13,7 +13,8 @@ export function bundleCommand(outdir: string) {
     bundle: true,
     platform: "node",
     format: "esm",
-    // commander is CommonJS, and requires Node's own modules.
+    // Its packages are CommonJS.
+    define: { __filename: "import.meta.url" },
     banner: { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' },
   });
   writeFileSync(join(outdir, "package.json"), '{ "type": "module" }');
