@@ -30,6 +30,7 @@ const { output } = await build({
   input: ["examples/command/main.ts", "examples/command/worker.ts"],
   external: (id) => Object.hasOwn(manifest.dependencies, id.split("/")[0]),
   platform: "node",
+  transform: { define: { __filename: "import.meta.url" } },
   resolve: { alias: { "evo-ids": resolve("src/index.ts") } },
   output: { dir: "dist/command" },
 });

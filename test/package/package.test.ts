@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -65,6 +65,20 @@ test.each(["tarball", "git"])(
   },
 );
 
+test.each(["tarball", "git"])("from a %s, the command trains, tests and exports", (source) => {
+  const project = projects[source];
+  const command = (...args) => run(project.folder, "npx", "--no", "--", "evo-ids", ...args);
+  const rows = Array.from(
+    { length: 300 },
+    (_, n) => `${n % 17},${n % 3 ? "SF" : "S0"},${+!(n % 3)}`,
+  );
+  project.write("flows.csv", ["bytes,state,label", ...rows].join("\n"));
+  command("train", "flows.csv", "--features", "bytes", "state", "--out", "detector.rules");
+  expect(command("test", "detector.rules", "flows.csv")).toContain("100 of 300 rows alarm");
+  expect(command("export", "detector.rules", "--to", "sigma")).toContain("state|cased:");
+  expect(existsSync(join(project.folder, "node_modules/commander"))).toBe(false);
+});
+
 describe("bundles", () => {
   function bundle(contents: string) {
     const { outputFiles, metafile } = buildSync({
@@ -115,7 +129,11 @@ describe("bundles", () => {
 });
 
 describe("the manual's samples", () => {
-  const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)];
+  const pages = [
+    "README.md",
+    "test/fixtures/0.1.0/manual.md",
+    ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`),
+  ];
   const samples = pages
     .filter((page) => page.endsWith(".md"))
     .flatMap((page) =>
