@@ -1,3 +1,9 @@
 export { type NoveltyDetector, noveltyDetector, noveltyKind } from "./detector.js";
-export type { CategoryCosts, KnownValues, NormalCluster, NoveltyModel } from "./model.js";
+export type {
+  CategoryCosts,
+  IndependentFeatures,
+  KnownValues,
+  NormalCluster,
+  NoveltyModel,
+} from "./model.js";
 export { type NoveltyOptions, noveltyTraining, trainNovelty } from "./trainer.js";
