@@ -159,20 +159,20 @@ export function fuzzyMutation(
   rate?: MutationRate,
 ): Mutation<FuzzyChromosome> {
   const { words, groups } = vocabulary;
-  function change({ word, negated, or, active }: FuzzyGene, random: Random): FuzzyGene {
-    if (!active) return randomGene(vocabulary, random);
-    switch (random.int(5)) {
-      case 0:
-        return { word: randomWord(vocabulary, random), negated, or, active };
-      case 1:
-        return { word: random.pick(groups[words[word].group]), negated, or, active };
-      case 2:
-        return { word, negated: !negated, or, active };
-      case 3:
-        return { word, negated, or: !or, active };
-      default:
-        return { word, negated, or, active: false };
+  function change(gene: FuzzyGene, random: Random): FuzzyGene {
+    const { word, negated, or, active } = gene;
+    if (!active) {
+      const fresh = randomGene(vocabulary, random);
+      const isSame = fresh.word === word && fresh.negated === negated && fresh.or === or;
+      return isSame ? { ...fresh, active: true } : fresh;
     }
+    const part = random.int(5);
+    if (part === 2) return { word, negated: !negated, or, active };
+    if (part === 3) return { word, negated, or: !or, active };
+    if (part === 4) return { word, negated, or, active: false };
+    const other =
+      part === 0 ? randomWord(vocabulary, random) : random.pick(groups[words[word].group]);
+    return other === word ? change(gene, random) : { word: other, negated, or, active };
   }
   const id = `fuzzyGene(${groups.map(({ length }) => length)})`;
   return geneMutation<FuzzyChromosome>(identified(id, change), rate);

@@ -2,7 +2,7 @@ import { NORMAL_CLASS } from "../../data/dataset/labels.js";
 import { categoricalFeature, type Feature, presenceFeature } from "../../data/encoding/features.js";
 import { BLOCK_ROWS, defineDetector } from "../../detector/define.js";
 import type { Detector, Reason } from "../../detector/detector.js";
-import { numberText } from "../../detector/expression/text.js";
+import { numberText, valueText } from "../../detector/expression/text.js";
 import { type ModelKind, parseModel } from "../../detector/loader.js";
 import { ruleBaseGraph } from "./graph.js";
 import { bindCondition, bindRule, ruleFirer } from "./inference.js";
@@ -47,6 +47,7 @@ function reasonsFor(
   { rules, otherwise }: FuzzyRuleBase,
   truths: readonly number[],
   names: readonly string[],
+  missing: ReadonlySet<string>,
 ): Reason[] {
   const fired = rules
     .map((rule, index) => ({ rule, index, strength: rule.weight * truths[index] }))
@@ -56,7 +57,11 @@ function reasonsFor(
         b.strength - a.strength || names.indexOf(a.rule.category) - names.indexOf(b.rule.category),
     )
     .map(({ rule, index, strength }) => {
-      const details = [`truth ${numberText(truths[index], 3)}`, ...rangeLines(rule)].join("; ");
+      const gaps = rule.conditions
+        .filter(({ feature, term }) => "name" in term && missing.has(feature))
+        .map(({ feature }) => `${valueText(feature, null)}, and counts as typical`);
+      const truth = `truth ${numberText(truths[index], 3)}`;
+      const details = [truth, ...new Set(gaps), ...rangeLines(rule)].join("; ");
       return {
         text: `rule ${index + 1}: ${fuzzyRuleText(rule)} (${details})`,
         points: rule.category === NORMAL_CLASS ? -strength : strength,
@@ -127,13 +132,14 @@ export function fuzzyRulesDetector(base: FuzzyRuleBase): FuzzyRulesDetector {
         },
       },
     },
-    reasons(row) {
+    reasons(row, values) {
       const columns = Array.from(row, (value) => Float64Array.of(value));
       const truths = bound.map((rule) => {
         fire(rule, 1, columns, 1, strengths.fill(0, 0, 1));
         return strengths[0];
       });
-      return reasonsFor(model, truths, names);
+      const missing = used.filter((_, at) => values[at] === null).map(({ name }) => name);
+      return reasonsFor(model, truths, names, new Set(missing));
     },
     describe: () => ruleBaseText(model),
     graph: () => ruleBaseGraph(model, used, names),

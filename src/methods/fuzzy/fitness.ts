@@ -14,7 +14,7 @@ import type { Random } from "../../evolution/random/random.js";
 import type { PopulationSearch } from "../../evolution/strategy.js";
 import type { Crossover, Selection } from "../../evolution/types.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
-import { checkRange } from "../../internal/errors.js";
+import { checkOptions, checkRange } from "../../internal/errors.js";
 import { identified } from "../../internal/identity.js";
 import {
   activeGenes,
@@ -85,20 +85,36 @@ export function fuzzyConfusion(
   return { truePositives, falsePositives, trueNegatives, falseNegatives };
 }
 
-function checkWeights(weights: Record<string, number>): void {
-  for (const [name, weight] of Object.entries(weights)) checkRange(name, weight, 0, 1e6);
+/** The weights of a fitness function's parts. */
+type Weights<Name extends string> = { readonly [Part in Name]?: number };
+
+function withDefaults<Name extends string>(
+  subject: string,
+  weights: Weights<Name>,
+  defaults: Record<Name, number>,
+): Record<Name, number> {
+  const names = Object.keys(defaults) as Name[];
+  checkOptions(subject, weights, names);
+  const filled = { ...defaults };
+  for (const name of names) {
+    filled[name] = weights[name] ?? defaults[name];
+    checkRange(name, filled[name], 0, 1e6);
+  }
+  return filled;
 }
 
 /**
  * The paper's fitness, with its weights as defaults: 0.2·sensitivity + 0.5·specificity +
  * 0.3·(1 − length). Those score a one-gene rule that never fires above a perfect rule of eight.
  */
-export function weightedRuleFitness({
-  sensitivity = 0.2,
-  specificity = 0.5,
-  brevity = 0.3,
-} = {}): FuzzyFitness {
-  checkWeights({ sensitivity, specificity, brevity });
+export function weightedRuleFitness(
+  weights: Weights<"sensitivity" | "specificity" | "brevity"> = {},
+): FuzzyFitness {
+  const { sensitivity, specificity, brevity } = withDefaults("weightedRuleFitness", weights, {
+    sensitivity: 0.2,
+    specificity: 0.5,
+    brevity: 0.3,
+  });
   return identified<FuzzyFitness>(
     `weightedRuleFitness(${sensitivity}, ${specificity}, ${brevity})`,
     (confusion, length) =>
@@ -112,8 +128,13 @@ export function weightedRuleFitness({
  * The fitness of Gong et al. (2005): 0.2·support + 0.8·confidence by default. Support is the share
  * of all rows that the rule gets right, and confidence the share of those that it covers.
  */
-export function supportConfidenceFitness({ support = 0.2, confidence = 0.8 } = {}): FuzzyFitness {
-  checkWeights({ support, confidence });
+export function supportConfidenceFitness(
+  weights: Weights<"support" | "confidence"> = {},
+): FuzzyFitness {
+  const { support, confidence } = withDefaults("supportConfidenceFitness", weights, {
+    support: 0.2,
+    confidence: 0.8,
+  });
   return identified<FuzzyFitness>(
     `supportConfidenceFitness(${support}, ${confidence})`,
     (counts) => {
@@ -128,8 +149,8 @@ export function supportConfidenceFitness({ support = 0.2, confidence = 0.8 } = {
  * (TP − FP) / (TP + FN), less `brevity` (default 0.01) for a rule of full length. When covering,
  * this is the share of the loss within the rule's reach that it removes.
  */
-export function netGainFitness({ brevity = 0.01 } = {}): FuzzyFitness {
-  checkWeights({ brevity });
+export function netGainFitness(weights: Weights<"brevity"> = {}): FuzzyFitness {
+  const { brevity } = withDefaults("netGainFitness", weights, { brevity: 0.01 });
   return identified<FuzzyFitness>(
     `netGainFitness(${brevity})`,
     ({ truePositives, falsePositives, falseNegatives }, length) =>

@@ -120,8 +120,11 @@ export function parseFuzzyRulesOptions(options: FuzzyRulesOptions) {
   };
   const parsed = parseTrainerOptions("trainFuzzyRules", shape, options);
   const base = parsed.base === undefined ? undefined : asFuzzyRules(parsed.base);
-  if (parsed.strategy === "best" && (base || parsed.costs)) {
-    throw new InputError(`trainFuzzyRules: ${base ? "base" : "costs"} needs strategy "covering"`);
+  const unused = (["base", "costs", "ruleGenerations"] as const).find(
+    (name) => options[name] !== undefined,
+  );
+  if (parsed.strategy === "best" && unused) {
+    throw new InputError(`trainFuzzyRules: ${unused} needs strategy "covering"`);
   }
   if (parsed.rules + (base?.rules.length ?? 0) > limits.fuzzyRules) {
     throw new InputError(`trainFuzzyRules: rules and base may have ${limits.fuzzyRules} in all`);

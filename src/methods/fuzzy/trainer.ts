@@ -79,6 +79,7 @@ export function fuzzyRulesTraining(
   options: FuzzyRulesOptions = {},
 ): Training<SearchState, FuzzyRulesDetector> {
   const settings = parseFuzzyRulesOptions(options);
+  const { partition, openTerms } = settings;
   const otherwise = settings.strategy === "covering" ? OTHERWISE : 0;
   const start: Start = settings.base ?? { variables: [], rules: [], otherwise, threshold: 0 };
   return defineTraining({
@@ -88,7 +89,7 @@ export function fuzzyRulesTraining(
     extendable: ["generations"],
     search(fit, random) {
       const rows = fittedRows(fit, settings, random);
-      const fitted = fitFuzzyVariables(rows, settings);
+      const fitted = fitFuzzyVariables(rows, { partition, openTerms });
       const known = new Set(start.variables.map(({ feature }) => feature.name));
       const added = fitted.filter(({ feature }) => !known.has(feature.name));
       const search = rulesSearch(fuzzyProblem(rows, fitted), start, settings);

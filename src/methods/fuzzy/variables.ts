@@ -2,7 +2,7 @@
 
 import { prefersMedian } from "../../fitting/median-cut.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
-import { checkInteger } from "../../internal/errors.js";
+import { checkInteger, checkOptions } from "../../internal/errors.js";
 import { identified } from "../../internal/identity.js";
 import { toDigits } from "../../internal/rounding.js";
 import { countBelow, gather, sumOf } from "../../internal/vectors.js";
@@ -212,8 +212,10 @@ function sortColumn({ classes, weights }: TrainingRows, unsorted: Float64Array):
  */
 export function fitFuzzyVariables(
   rows: TrainingRows,
-  { partition = entropyPartition(), openTerms = true }: FuzzyVariableOptions = {},
+  options: FuzzyVariableOptions = {},
 ): FuzzyVariable[] {
+  checkOptions("fitFuzzyVariables", options, ["partition", "openTerms"]);
+  const { partition = entropyPartition(), openTerms = true } = options;
   return rows.features.map((feature, index) => ({
     feature,
     terms:

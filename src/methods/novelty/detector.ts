@@ -163,7 +163,7 @@ function describeNovelty(model: NoveltyModel): string {
   const names = [...inputs, ...categories].map(({ feature }) =>
     nameText(model.features[feature].name),
   );
-  const independent = `plus squared standard deviations beyond ${numberText(allowance, 3)}, or as rare a category, in each of: ${names.join(", ")}`;
+  const independent = `plus squared standard deviations beyond ${numberText(allowance, 3)}, or as rare a category, in each of: ${[...new Set(names)].join(", ")}`;
   return [
     "score = the least, over the clusters of normal traffic, of cost + squared standard deviations off:",
     ...clusters.map(indent),

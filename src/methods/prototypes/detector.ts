@@ -2,14 +2,19 @@ import * as z from "zod/mini";
 import { NORMAL_CLASS } from "../../data/dataset/labels.js";
 import { type Feature, featuresSchema, magnitudeSchema } from "../../data/encoding/features.js";
 import { groupRows } from "../../data/table/groups.js";
-import { type BlockFunction, defineDetector } from "../../detector/define.js";
+import { type BlockFunction, defineDetector, type RowFunction } from "../../detector/define.js";
 import type { Detector } from "../../detector/detector.js";
-import { categoryText, nameText, numberText } from "../../detector/expression/text.js";
+import { categoryText, nameText, numberText, valueText } from "../../detector/expression/text.js";
 import { type ModelKind, parseModel } from "../../detector/loader.js";
 import { limits } from "../../internal/limits.js";
 import { integerSchema, numberSchema, seedSchema } from "../../internal/schemas.js";
-import { type AxisRange, axisOf } from "./space.js";
-import { type SurvivorSettings, survivorDistances } from "./survivor.js";
+import {
+  type AxisRange,
+  axisOf,
+  recordLocator,
+  type SurvivorSettings,
+  survivorLocator,
+} from "./space.js";
 
 const KIND = "prototypes";
 
@@ -36,25 +41,16 @@ export interface PrototypesDetector extends Detector {
   readonly prototypes: readonly Prototype[];
 }
 
-/** A prototype's index, and its distance from a record's survivor. */
-interface Neighbour {
-  readonly index: number;
-  readonly distance: number;
-}
-
-function nearestOf(indices: readonly number[], squares: Float64Array): Neighbour {
-  let index = indices[0];
-  for (const other of indices) if (squares[other] < squares[index]) index = other;
-  // Rounding can take the square of no distance just below 0.
-  return { index, distance: Math.sqrt(Math.max(squares[index], 0)) };
-}
-
 /** Computes each distinct row of a block once, since traffic repeats itself in bursts. */
-function onceForEqualRows(compute: (row: ArrayLike<number>) => number) {
+function onceForEqualRows(compute: RowFunction) {
   const block: BlockFunction["block"] = (columns, count, result) => {
     const { groupOf, firstRows } = groupRows(columns, count);
-    const results = Array.from(firstRows, (row) => compute(columns.map((values) => values[row])));
-    for (let row = 0; row < count; row++) result[row] = results[groupOf[row]];
+    const row = new Float64Array(columns.length);
+    const results = Array.from(firstRows, (first) => {
+      for (let at = 0; at < row.length; at++) row[at] = columns[at][first];
+      return compute(row);
+    });
+    for (let at = 0; at < count; at++) result[at] = results[groupOf[at]];
   };
   return Object.assign(compute, { block });
 }
@@ -62,7 +58,9 @@ function onceForEqualRows(compute: (row: ArrayLike<number>) => number) {
 function prototypeText({ features, prototypes }: PrototypesModel, index: number): string {
   const { category, values } = prototypes[index];
   const cells = features.flatMap((feature, at) => {
-    if (feature.kind === "presence" && values[at] === 0) return [];
+    if (feature.kind === "presence") return values[at] === 1 ? valueText(feature.name, null) : [];
+    // A number's presence feature follows it, and where that is 1, the number is only a fill.
+    if (features[at + 1]?.name === feature.name && values[at + 1] === 1) return [];
     const text =
       feature.kind === "numeric" ? numberText(values[at]) : categoryText(feature, values[at]);
     return `${nameText(feature.name)} = ${text}`;
@@ -71,51 +69,49 @@ function prototypeText({ features, prototypes }: PrototypesModel, index: number)
 }
 
 /**
- * The detector of a prototype model. Its score is how much nearer a record's survivor is to an
+ * The detector of a prototype model. Its score is how much nearer a record is to an
  * attack's prototype than to a normal one. It has no graph, so it cannot be exported.
  */
 export function prototypesDetector(model: PrototypesModel): PrototypesDetector {
   const { features, ranges, prototypes } = model;
   const axes = features.map((feature, at) => axisOf(feature, ranges[at]));
-  const coordinates = axes.map((axis, at) =>
-    Float64Array.from(prototypes, ({ values }) => axis.place(values[at])),
-  );
-  const distancesFrom = survivorDistances(axes, coordinates, prototypes.length, model);
+  const points = prototypes.map(({ values }) => axes.map((axis, at) => axis.place(values[at])));
   const categories = prototypes.map(({ category }) => category);
   const normals = [...categories.keys()].filter((at) => categories[at] === NORMAL_CLASS);
   const attacks = [...categories.keys()].filter((at) => categories[at] !== NORMAL_CLASS);
   const names = [...new Set(attacks.map((at) => categories[at]))];
 
-  function neighbours(row: ArrayLike<number>): { normal: Neighbour; attack: Neighbour } {
-    const squares = distancesFrom(axes.map((axis, at) => axis.place(row[at])));
-    return { normal: nearestOf(normals, squares), attack: nearestOf(attacks, squares) };
-  }
+  const isEvolved = model.populationSize > 1;
+  const locate = isEvolved
+    ? survivorLocator(axes, points, [normals, attacks], model)
+    : recordLocator(axes, points, [normals, attacks]);
 
   const detector = defineDetector({
     kind: KIND,
     model,
     features,
     score: onceForEqualRows((row) => {
-      const { normal, attack } = neighbours(row);
-      return normal.distance - attack.distance;
+      const [normal, attack] = locate(row);
+      return Math.sqrt(normal.distance) - Math.sqrt(attack.distance);
     }),
     category: {
       names,
-      index: onceForEqualRows((row) => names.indexOf(categories[neighbours(row).attack.index])),
+      index: onceForEqualRows((row) => names.indexOf(categories[locate(row)[1].index])),
     },
-    reasons(row) {
-      const { normal, attack } = neighbours(row);
-      return [normal, attack]
+    reasons: (row) =>
+      locate(row)
+        .map(({ index, distance }) => ({ index, distance: Math.sqrt(distance) }))
         .sort((a, b) => a.distance - b.distance)
         .map(({ index, distance }) => ({
           text: `distance ${numberText(distance, 3)} from ${prototypeText(model, index)}`,
-          points: index === normal.index ? distance : 0 - distance,
-        }));
-    },
+          points: categories[index] === NORMAL_CLASS ? distance : 0 - distance,
+        })),
     describe: () =>
       [
-        "score = distance to the nearest normal prototype - distance to the nearest of an attack,",
-        `from the survivor of ${model.populationSize} mutated copies of the record`,
+        "score = distance to the nearest normal prototype - distance to the nearest of an attack",
+        ...(isEvolved
+          ? [`from the survivor of ${model.populationSize} mutated copies of the record`]
+          : []),
         ...prototypes.map((_, index) => prototypeText(model, index)),
       ].join("\n"),
   });

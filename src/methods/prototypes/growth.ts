@@ -1,17 +1,12 @@
-// Chooses prototypes among training rows. Each class starts with one, and each step adds the row,
-// of a few that are classified wrongly, that mends most. So a class gets as many as it needs.
-// A step adds its row even at a loss, since a border often takes a prototype on each side to mend;
-// those after the last improvement are dropped at the end.
+// Greedy forward selection of prototypes, after the condensed nearest-neighbour rule (Hart, 1968).
+// Each class starts with one, and each step adds the best of a few rows that are classified wrongly.
+// A step adds its row even at a loss, since a border often takes a prototype on each side to mend.
+// Those after the last improvement are dropped at the end.
 
-import { progressAfter } from "../../evolution/progress.js";
-import {
-  createRandom,
-  type Random,
-  type RandomState,
-  restoreRandom,
-} from "../../evolution/random/random.js";
+import type { Random } from "../../evolution/random/random.js";
 import { rouletteSelection } from "../../evolution/selection.js";
-import type { Search, SearchState } from "../../evolution/types.js";
+import { type StepwiseState, stepwiseSearch } from "../../evolution/stepwise.js";
+import type { Search } from "../../evolution/types.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
 import { sumOf } from "../../internal/vectors.js";
 import { presentClasses } from "../fuzzy/rows.js";
@@ -20,12 +15,8 @@ import { type Axis, measureFrom } from "./space.js";
 /** How many rows compete to be the next prototype. */
 const CANDIDATES = 12;
 
-/** The state of the search for prototypes. Its fitness is the mean cost of a row. */
-export interface PrototypesState extends SearchState {
-  /** The prototypes, as indices of the training rows. */
-  readonly chosen: readonly number[];
-  readonly random: RandomState;
-}
+/** The prototypes so far, as indices of the training rows. Its fitness is the mean cost of a row. */
+export type PrototypesState = StepwiseState<{ readonly chosen: readonly number[] }>;
 
 /** Each row's squared distance to its nearest prototype, and what that one's class costs it. */
 interface Assignment {
@@ -66,9 +57,9 @@ export function prototypeGrowth(
     return { distances, costs: after };
   }
 
-  /** The best of a few rows, drawn in proportion to `needs`. */
-  function bestAddition(before: Assignment, needs: Float64Array, random: Random) {
-    return rouletteSelection()(needs, CANDIDATES, "maximize", random)
+  /** The best of a few rows, drawn in proportion to `chances`. */
+  function bestAddition(before: Assignment, chances: Float64Array, random: Random) {
+    return rouletteSelection()(chances, CANDIDATES, "maximize", random)
       .map((row) => {
         const assignment = withPrototype(before, row);
         return { row, assignment, cost: sumOf(assignment.costs) / totalWeight };
@@ -76,41 +67,32 @@ export function prototypeGrowth(
       .reduce((best, next) => (next.cost < best.cost ? next : best));
   }
 
-  return {
+  function outcome(chosen: readonly number[], assignment: Assignment, added: number) {
+    known.set(chosen, assignment);
+    const fitness = sumOf(assignment.costs) / totalWeight;
+    return { chosen, fitness, evaluations: CANDIDATES * added };
+  }
+
+  return stepwiseSearch({
     goal: "minimize",
     generations,
-    start(random = createRandom()) {
-      const chosen: number[] = [];
+    start(random) {
       let assignment = unassigned;
-      for (const category of presentClasses(rows)) {
+      const chosen = presentClasses(rows).map((category) => {
         const members = weights.map((weight, row) => (classes[row] === category ? weight : 0));
         const best = bestAddition(assignment, members, random);
-        chosen.push(best.row);
         assignment = best.assignment;
-      }
-      known.set(chosen, assignment);
-      const cost = sumOf(assignment.costs) / totalWeight;
-      return {
-        ...progressAfter("minimize", undefined, cost, CANDIDATES * chosen.length),
-        chosen,
-        random: random.state(),
-      };
+        return best.row;
+      });
+      return outcome(chosen, assignment, chosen.length);
     },
-    step(state) {
-      const random = restoreRandom(state.random);
-      const before = known.get(state.chosen) ?? state.chosen.reduce(withPrototype, unassigned);
-      const { row, assignment, cost } = bestAddition(before, before.costs, random);
-
-      const chosen = [...state.chosen, row];
-      known.set(chosen, assignment);
-      return {
-        ...progressAfter("minimize", state, cost, CANDIDATES),
-        chosen,
-        random: random.state(),
-      };
+    step({ chosen }: PrototypesState, random) {
+      const before = known.get(chosen) ?? chosen.reduce(withPrototype, unassigned);
+      const { row, assignment } = bestAddition(before, before.costs, random);
+      return outcome([...chosen, row], assignment, 1);
     },
     isDone: ({ bestFitness }) => bestFitness === 0,
     finish: ({ chosen, generation, improvedAt }) =>
       chosen.slice(0, chosen.length - (generation - improvedAt)),
-  };
+  });
 }

@@ -7,6 +7,7 @@ import { defineTraining, type Training } from "../../detector/training/training.
 import { screenFeatures } from "../../fitting/screen.js";
 import { thinRows } from "../../fitting/thin.js";
 import { trainingRows } from "../../fitting/training-rows.js";
+import { InputError } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import { integerSchema, maxRowsSchema, numberSchema } from "../../internal/schemas.js";
 import { extremesOf } from "../../internal/vectors.js";
@@ -25,7 +26,10 @@ import { axisOf } from "./space.js";
 export interface PrototypesOptions extends TrainerOptions, ClassOptions {
   /** Steps of the training. Each adds a prototype to the one that each class has. Default 150. */
   readonly generations?: number;
-  /** The copies of a record that detection starts with. With 1, nothing evolves. Default 8. */
+  /**
+   * Above 1, a record is classified as in the paper, by the survivor of this many mutated copies.
+   * That is slower and no more accurate. Default 1, or 8 if `mutationSize` is given.
+   */
   readonly populationSize?: number;
   /** How far a mutated number may move in its range, and a category's chance to. Default 0.02. */
   readonly mutationSize?: number;
@@ -43,17 +47,24 @@ export function prototypesTraining(
   const shape = {
     ...classOptionsShape(),
     generations: z._default(integerSchema(0, limits.prototypes - limits.classes - 1), 150),
-    populationSize: z._default(integerSchema(1, MAX_COPIES), 8),
+    populationSize: z._default(
+      integerSchema(1, MAX_COPIES),
+      options?.mutationSize === undefined ? 1 : 8,
+    ),
     mutationSize: z._default(numberSchema(0, 1), 0.02),
     screened: z._default(z.boolean(), true),
     maxRows: maxRowsSchema(15_000),
   };
   const settings = parseTrainerOptions("trainPrototypes", shape, options);
   const { classes, costs, generations, populationSize, mutationSize, maxRows, seed } = settings;
+  if (populationSize === 1 && options.mutationSize !== undefined) {
+    throw new InputError('trainPrototypes: "mutationSize" needs a "populationSize" above 1');
+  }
   return defineTraining({
     method: "prototypes",
     dataset,
     settings,
+    formerDefaults: { populationSize: 8 },
     extendable: ["generations"],
     search(fit, random) {
       const merged = trainingRows(withClasses(fit, classes));
@@ -85,7 +96,7 @@ export function prototypesTraining(
 
 /**
  * The second classifier of Hassan (2013): each class has prototypes, and a record gets the class of
- * the one nearest to the survivor of its own shrinking population.
+ * the nearest.
  *
  * @example
  * trainPrototypes(train, { seed: 1 }).classify(test.table); // ["normal", "smurf", …]
