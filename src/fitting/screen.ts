@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { countBelow, spacedValues, sumOf } from "../internal/vectors.js";
 import { quantileThresholds } from "./cuts.js";
 import { type TrainingRows, withFeatures } from "./training-rows.js";
@@ -51,4 +52,15 @@ export function screenFeatures(rows: TrainingRows): TrainingRows {
   const shares = classTotals(rows).map((size) => size / total);
   const telling = [...rows.features.keys()].filter((feature) => isTelling(rows, feature, shares));
   return telling.length > 0 ? withFeatures(rows, telling) : rows;
+}
+
+/** The option of methods that measure distances. */
+export interface ScreenOptions {
+  /** Whether features that by themselves say nothing about the class are left out. Default true. */
+  readonly screened?: boolean;
+}
+
+/** The schema of {@link ScreenOptions}. */
+export function screenOptionsShape() {
+  return { screened: z._default(z.boolean(), true) };
 }

@@ -14,7 +14,6 @@ import {
 } from "evo-ids";
 import { centersArbitrary, checkCrossoverLaws, checkMutationLaws } from "evo-ids/testing";
 import { describe, expect, it } from "vitest";
-import { drawSample } from "../../src/methods/clusters/sample.js";
 import { blobs, expectClose } from "./support.js";
 
 describe("operators on centre vectors", () => {
@@ -100,25 +99,5 @@ describe("geneticCMeans", () => {
 
   it("refuses more clusters than rows", () => {
     expect(() => geneticCMeans(table, { clusters: 301 })).toThrow(/clusters is 301/);
-  });
-});
-
-describe("drawSample", () => {
-  it("keeps the weight of a group that it draws more readily", () => {
-    const weights = new Float64Array(1000).fill(2);
-    const importance = weights.map((_, row) => (row < 10 ? 99 : 1));
-    const sample = drawSample(weights, 200, createRandom(1), importance);
-    const rare = sample.weights.filter((_, index) => sample.rows[index] < 10);
-    expect(rare).toHaveLength(10);
-    expectClose(
-      rare.reduce((a, b) => a + b),
-      20,
-      0.5,
-    );
-    expectClose(
-      sample.weights.reduce((a, b) => a + b),
-      2000,
-      25,
-    );
   });
 });

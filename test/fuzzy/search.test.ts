@@ -19,8 +19,8 @@ import { sumOf } from "../../src/internal/vectors.js";
 import { geneCuts, sampledConfusion, sampleLoss } from "../../src/methods/fuzzy/alpha-cuts.js";
 import { ruleConfusions } from "../../src/methods/fuzzy/best-rules.js";
 import { ruleKey, shorterChromosomes } from "../../src/methods/fuzzy/chromosome.js";
+import { WRONG_NAME_COST } from "../../src/methods/fuzzy/classes.js";
 import { gainsByWeight, lossTerms, strengthsOf, termLosses } from "../../src/methods/fuzzy/loss.js";
-import { WRONG_NAME_COST } from "../../src/methods/fuzzy/rows.js";
 import { clausesOf, fuzzyConditionText } from "../../src/methods/fuzzy/rules.js";
 import { plainTruth, smallProblem, traffic } from "./support.js";
 

@@ -4,9 +4,10 @@ import * as z from "zod/mini";
 import { magnitudeSchema } from "../../data/encoding/features.js";
 import type { Table } from "../../data/table/table.js";
 import { createRandom, type Random, type Seed } from "../../evolution/random/random.js";
-import { finalState, runSearch } from "../../evolution/run.js";
+import { finalState } from "../../evolution/run.js";
 import { type StepwiseState, stepwiseSearch } from "../../evolution/stepwise.js";
 import type { Search } from "../../evolution/types.js";
+import { drawWithRepeats } from "../../fitting/sampling.js";
 import { checkInteger, InputError } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import { integerSchema, numberSchema, parseWith, seedSchema } from "../../internal/schemas.js";
@@ -26,17 +27,6 @@ import {
 
 /** Rows tried for each new centre: as many as the kernel measures at once. */
 const CANDIDATES = 4;
-
-/** Draws a row with a chance in proportion to its share. If all are 0, it is the first. */
-export function drawRow(shares: Float64Array, random: Random, total = sumOf(shares)): number {
-  let left = random.next() * total;
-  let drawn = 0;
-  for (let row = 0; row < shares.length && left >= 0; row++) {
-    if (shares[row] > 0) drawn = row;
-    left -= shares[row];
-  }
-  return drawn;
-}
 
 /** The sum of the rows' costs, were the candidate a centre too. */
 function costWith(
@@ -66,13 +56,13 @@ export function kMeansPlusPlus(points: Points, clusters: number, random: Random)
   const distances = new Float64Array(rowCount * CANDIDATES);
   let total = 0;
   for (let cluster = 0; cluster < clusters; cluster++) {
-    const rows = Array.from({ length: CANDIDATES }, () =>
-      total > 0 ? drawRow(costs, random, total) : drawRow(weights, random),
-    );
+    const { rows } = drawWithRepeats(total > 0 ? costs : weights, CANDIDATES, random);
     const candidates = packCenters(subsetPoints(points, rows).values, packed);
     squaredDistances(packed, 0, rowCount, candidates, distances);
-    const totals = rows.map((_, candidate) => costWith(candidate, distances, points, costs));
-    const best = cluster > 0 ? totals.indexOf(Math.min(...totals)) : 0;
+    const totals = Array.from(rows, (_, candidate) =>
+      costWith(candidate, distances, points, costs),
+    );
+    const best = cluster > 0 ? totals.indexOf(Math.min(...totals)) : random.int(rows.length);
     centers.set(pointAt(points, rows[best]), cluster * dimensions);
     for (let row = 0; row < rowCount; row++) {
       costs[row] = Math.min(costs[row], weights[row] * distances[row * CANDIDATES + best]);
@@ -95,7 +85,9 @@ export interface CMeansSettings {
 }
 
 /** The schemas of {@link CMeansSettings}, with a method's defaults. */
-export function cMeansShape(defaults: CMeansSettings) {
+export function cMeansShape(
+  defaults: CMeansSettings = { fuzzifier: 2, maxIterations: 300, tolerance: 1e-5 },
+) {
   return {
     // Past 50 all memberships are as good as equal, and their powers underflow.
     fuzzifier: z._default(z.number().check(z.gt(1), z.lte(50)), defaults.fuzzifier),
@@ -120,8 +112,10 @@ function longestSquaredMove({ centers, moved }: CMeansState, dimensions: number)
 export function cMeansSearch(
   points: Points,
   create: (random: Random) => Centers,
-  { fuzzifier, maxIterations, tolerance }: CMeansSettings,
+  settings: Partial<CMeansSettings> = {},
 ): Search<CMeansState, Centers> {
+  const schema = z.strictObject(cMeansShape());
+  const { fuzzifier, maxIterations, tolerance } = parseWith(schema, settings, "cMeansSearch");
   const totalWeight = sumOf(points.weights);
   function iterate(centers: Centers) {
     const { objective, moved } = cMeansStep(points, centers, fuzzifier);
@@ -139,9 +133,15 @@ export function cMeansSearch(
   });
 }
 
-/** The centres that c-means reaches from `start`. */
-export function runCMeans(points: Points, start: Centers, settings: CMeansSettings): Centers {
-  return runSearch(cMeansSearch(points, () => start, settings));
+/** Runs c-means from `start` to its end. `settings` may be those of a larger method. */
+export function runCMeans(
+  points: Points,
+  start: Centers,
+  { fuzzifier, maxIterations, tolerance }: CMeansSettings,
+) {
+  const search = cMeansSearch(points, () => start, { fuzzifier, maxIterations, tolerance });
+  const last = finalState(search);
+  return { ...last, converged: search.isDone?.(last) === true };
 }
 
 /** Options of {@link fuzzyCMeans}. Defaults: fuzzifier 2, 300 iterations, tolerance 1e-5. */
@@ -178,7 +178,7 @@ export function checkClusterCount(subject: string, clusters: number, rowCount: n
 /** The schemas of the {@link CMeansOptions} that do not say where to start. */
 export function cMeansOptionsShape() {
   return {
-    ...cMeansShape({ fuzzifier: 2, maxIterations: 300, tolerance: 1e-5 }),
+    ...cMeansShape(),
     clusters: integerSchema(1, limits.clusters),
     weights: z.optional(z.unknown()),
     memberships: z._default(z.boolean(), false),
@@ -193,15 +193,14 @@ export function cMeansResult(
   start: Centers,
   settings: CMeansSettings & { readonly memberships: boolean },
 ): CMeansResult {
-  const search = cMeansSearch(points, () => start, settings);
-  const last = finalState(search);
+  const last = runCMeans(points, start, settings);
   const result = {
     columnNames: table.columnNames,
     fuzzifier: settings.fuzzifier,
     centers: splitCenters(last.centers, points.dimensions),
     objective: last.bestFitness,
     iterations: last.generation,
-    converged: search.isDone?.(last) === true,
+    converged: last.converged,
   };
   return settings.memberships
     ? { ...result, memberships: clusterMemberships(result, table) }

@@ -1,14 +1,15 @@
 // Ye and Han (2013), section 3: a genetic algorithm finds the centres that c-means starts from.
 
 import * as z from "zod/mini";
-import { rowsWhere } from "../../data/dataset/dataset.js";
 import type { Table } from "../../data/table/table.js";
 import { geneticAlgorithm } from "../../evolution/genetic.js";
 import { createRandom, type Random } from "../../evolution/random/random.js";
+import { permutation } from "../../evolution/random/shuffle.js";
 import { steadyStateReplacement } from "../../evolution/replacement.js";
 import { runSearch } from "../../evolution/run.js";
 import type { PopulationSearch } from "../../evolution/strategy.js";
 import type { Crossover, Mutation } from "../../evolution/types.js";
+import { drawRows } from "../../fitting/sampling.js";
 import { limits } from "../../internal/limits.js";
 import { integerSchema, numberSchema, operatorSchema, parseWith } from "../../internal/schemas.js";
 import { leastOf, sumOf } from "../../internal/vectors.js";
@@ -24,7 +25,6 @@ import {
 import { cMeansObjective, cMeansStep, forEachRow } from "./iteration.js";
 import { alignedCrossover, relocateMutation, tieredBreeding } from "./operators.js";
 import { type Centers, type Points, pointsFromTable, subsetPoints } from "./points.js";
-import { drawSample } from "./sample.js";
 
 /** How a subset's c-means ends. Its centres are only a start, so they need not be precise. */
 const ROUGHLY = { maxIterations: 20, tolerance: 0.01 };
@@ -74,17 +74,31 @@ export function centerEvolutionShape() {
  * far rows can make much of the objective (after Bachem, Lucic and Krause, 2018).
  */
 function searchSample(points: Points, clusters: number, size: number, random: Random): Points {
-  const draw = (importance?: Float64Array) => {
-    const { rows, weights } = drawSample(points.weights, size, random, importance);
-    return subsetPoints(points, rows, weights);
+  const draw = (importance: Float64Array) => {
+    const { rows, factors } = drawRows(importance, size, random);
+    return subsetPoints(
+      points,
+      rows,
+      factors.map((factor, at) => factor * points.weights[rows[at]]),
+    );
   };
-  if (points.rowCount <= size) return draw();
+  if (points.rowCount <= size) return draw(points.weights);
   const costs = new Float64Array(points.rowCount);
-  forEachRow(points.packed, kMeansPlusPlus(draw(), clusters, random), (distances, row) => {
-    costs[row] = points.weights[row] * leastOf(distances);
-  });
+  forEachRow(
+    points.packed,
+    kMeansPlusPlus(draw(points.weights), clusters, random),
+    (distances, row) => {
+      costs[row] = points.weights[row] * leastOf(distances);
+    },
+  );
   const meanCost = sumOf(costs) / sumOf(points.weights) || 1;
   return draw(costs.map((cost, row) => cost + meanCost * points.weights[row]));
+}
+
+/** Options of {@link centerSearch}. The default fuzzifier is 2. */
+export interface CenterSearchOptions extends Partial<CenterEvolution> {
+  readonly clusters: number;
+  readonly fuzzifier?: number;
 }
 
 /**
@@ -92,17 +106,29 @@ function searchSample(points: Points, clusters: number, size: number, random: Ra
  * the c-means of one subset. `random` draws the sample and deals the subsets.
  */
 export function centerSearch(
-  allPoints: Points,
-  settings: CenterEvolution & { readonly clusters: number; readonly fuzzifier: number },
+  points: Points,
+  options: CenterSearchOptions,
   random: Random,
 ): PopulationSearch<Centers> {
-  const { clusters, fuzzifier, localIterations } = settings;
+  const { clusters, fuzzifier } = cMeansOptionsShape();
+  const schema = z.strictObject({ clusters, fuzzifier, ...centerEvolutionShape() });
+  return evolveCenters(points, parseWith(schema, options, "centerSearch"), random);
+}
+
+/** {@link centerSearch} for checked settings, which may be those of a larger method. */
+export function evolveCenters(
+  allPoints: Points,
+  settings: Required<CenterSearchOptions>,
+  random: Random,
+): PopulationSearch<Centers> {
+  const { clusters, fuzzifier, localIterations, crossoverRate, mutationRate } = settings;
   const size = Math.max(settings.searchRows, LEAST_ROWS_EACH * clusters);
   const points = searchSample(allPoints, clusters, size, random);
   const subsets = Math.min(
     settings.subsets,
     Math.ceil(points.rowCount / (LEAST_ROWS_EACH * clusters)),
   );
+  const dealt = permutation(points.rowCount, random);
   const improve = (centers: Centers) => {
     let improved = centers;
     for (let done = 0; done < localIterations; done++) {
@@ -111,7 +137,8 @@ export function centerSearch(
     return improved;
   };
   const breed = tieredBreeding({
-    ...settings,
+    crossoverRate,
+    mutationRate,
     crossover: settings.crossover(points),
     mutate: settings.mutate(points),
   });
@@ -120,10 +147,10 @@ export function centerSearch(
     populationSize: settings.populationSize,
     generations: settings.generations,
     create(stream, member) {
-      const rows = rowsWhere(points.rowCount, (row) => row % subsets === member % subsets);
+      const rows = dealt.filter((_, place) => place % subsets === member % subsets);
       const subset = subsetPoints(points, rows);
       const start = kMeansPlusPlus(subset, clusters, stream);
-      return improve(runCMeans(subset, start, { ...ROUGHLY, fuzzifier }));
+      return improve(runCMeans(subset, start, { ...ROUGHLY, fuzzifier }).centers);
     },
     breed: (population, context) =>
       breed(population, context).map(({ genotype }) => ({ genotype: improve(genotype) })),
@@ -149,7 +176,7 @@ export function geneticCMeans(table: Table, options: GeneticCMeansOptions): CMea
   const points = pointsFromTable(table, options.weights);
   checkClusterCount("geneticCMeans", settings.clusters, points.rowCount);
   const random = createRandom(settings.seed);
-  const search = centerSearch(points, settings, random);
+  const search = evolveCenters(points, settings, random);
   const { genotype } = runSearch(search, { from: search.start(random) });
   return cMeansResult(table, points, genotype, settings);
 }

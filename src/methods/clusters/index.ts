@@ -7,10 +7,15 @@ export {
   fuzzyCMeans,
   kMeansPlusPlus,
 } from "./c-means.js";
-export type { ClustersModel, LabelledCluster } from "./detector.js";
-export { type ClustersDetector, clustersDetector, clustersKind } from "./detector.js";
+export {
+  type ClustersDetector,
+  type ClustersModel,
+  clustersKind,
+  type LabelledCluster,
+} from "./detector.js";
 export {
   type CenterEvolution,
+  type CenterSearchOptions,
   centerSearch,
   type GeneticCMeansOptions,
   geneticCMeans,
@@ -31,6 +36,13 @@ export {
   partitionCoefficient,
   xieBeniIndex,
 } from "./partition.js";
-export type { PackedRows, RowMajor } from "./points.js";
-export { type Centers, joinCenters, type Points, pointsFromTable, splitCenters } from "./points.js";
+export {
+  type Centers,
+  joinCenters,
+  type PackedRows,
+  type Points,
+  pointsFromTable,
+  type RowMajor,
+  splitCenters,
+} from "./points.js";
 export { clustersTraining, netDetectionRate, trainClusters } from "./trainer.js";

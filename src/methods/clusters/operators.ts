@@ -6,9 +6,9 @@ import { gaussianMutation } from "../../evolution/chromosomes/real-operators.js"
 import { bestFirst } from "../../evolution/fitness.js";
 import { rouletteSelection } from "../../evolution/selection.js";
 import type { Crossover, Mutation, Selection } from "../../evolution/types.js";
-import { checkRange } from "../../internal/errors.js";
+import { drawWithRepeats } from "../../fitting/sampling.js";
+import { checkOptions, checkRange } from "../../internal/errors.js";
 import { identified, identityOf } from "../../internal/identity.js";
-import { drawRow } from "./c-means.js";
 import { forEachRow } from "./iteration.js";
 import { type Centers, type Points, packRows, pointAt } from "./points.js";
 
@@ -102,8 +102,9 @@ export const relocateMutation = /* @__PURE__ */ identified(
       });
       const entrants = Array.from({ length: TOURNAMENT }, () => random.int(usefulness.length));
       const spare = entrants.reduce((a, b) => (usefulness[b] < usefulness[a] ? b : a));
+      const [far = 0] = drawWithRepeats(costs, 1, random).rows;
       const child = parent.slice();
-      child.set(pointAt(points, drawRow(costs, random)), spare * dimensions);
+      child.set(pointAt(points, far), spare * dimensions);
       return child;
     });
   },
@@ -137,6 +138,7 @@ const selectByCost: Selection = (costs, count, _goal, random) => {
 export function tieredBreeding<Genotype>(
   options: TieredBreedingOptions<Genotype>,
 ): Breeding<Genotype> {
+  checkOptions("tieredBreeding", options, ["crossover", "crossoverRate", "mutate", "mutationRate"]);
   const { crossover, crossoverRate, mutate, mutationRate } = options;
   checkRange("mutationRate", mutationRate, 0, 1);
   const breedMiddle = selectAndVary<Genotype>({

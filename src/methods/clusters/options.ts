@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
 import { type ComponentChoice, componentChoiceShape } from "../../data/encoding/pca-fit.js";
 import { parseTrainerOptions, type TrainerOptions } from "../../detector/training/options.js";
+import { type ScreenOptions, screenOptionsShape } from "../../fitting/screen.js";
 import { limits } from "../../internal/limits.js";
-import { integerSchema, maxRowsSchema } from "../../internal/schemas.js";
+import { integerSchema, maxRowsSchema, numberSchema } from "../../internal/schemas.js";
 import { type CMeansSettings, cMeansShape } from "./c-means.js";
 import { type CenterEvolution, centerEvolutionShape } from "./genetic.js";
 import { nudgeMutation, tailCrossover } from "./operators.js";
@@ -11,15 +12,19 @@ import { nudgeMutation, tailCrossover } from "./operators.js";
 export interface ClustersOptions
   extends TrainerOptions,
     ComponentChoice,
+    ScreenOptions,
     Partial<CMeansSettings>,
     Partial<CenterEvolution> {
   /** The most clusters. One that wins no row is dropped. Default 48. */
   readonly clusters?: number;
-  /** Whether features that by themselves say nothing about the class are left out. Default true. */
-  readonly screened?: boolean;
-  /** Whether heavy tails are compressed before numbers are scaled to 0..1. Default true. */
+  /** Whether heavy tails are compressed before numbers are scaled. Default true. */
   readonly compressed?: boolean;
-  /** Whether attacks and normal rows weigh the same while centres are placed. Default true. */
+  /**
+   * Numbers are scaled from 0 to this, beside categories of 0 or 1. With 1, a change of category
+   * outweighs any usual change in a number. Default 4.
+   */
+  readonly numberRange?: number;
+  /** Whether attacks weigh as much as normal rows in placing centres, and rare ones more in labels. Default true. */
   readonly balanced?: boolean;
   /** With more distinct rows than this, a weighted sample of this many is fitted. Default 20,000. */
   readonly maxRows?: number;
@@ -45,6 +50,7 @@ export const clustersPaper = {
   tolerance: 1e-4,
   screened: false,
   compressed: false,
+  numberRange: 1,
   balanced: false,
 } as const satisfies ClustersOptions;
 
@@ -55,8 +61,9 @@ export function parseClustersOptions(options: ClustersOptions) {
     ...cMeansShape({ fuzzifier: 1.25, maxIterations: 30, tolerance: 0.01 }),
     ...centerEvolutionShape(),
     clusters: z.optional(integerSchema(2, limits.clusters)),
-    screened: z._default(z.boolean(), true),
+    ...screenOptionsShape(),
     compressed: z._default(z.boolean(), true),
+    numberRange: z._default(numberSchema(0.001, 1000), 4),
     balanced: z._default(z.boolean(), true),
     maxRows: maxRowsSchema(20_000),
   };

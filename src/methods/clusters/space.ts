@@ -16,15 +16,19 @@ export function varies(column: Float64Array): boolean {
   return column.some((value) => value !== column[0]);
 }
 
-/** The scaled numbers, and the most frequent categories one-hot, of some rows. */
-export function fitSpace(
+/** The inputs of some rows: their scaled numbers, and their most frequent categories one-hot. */
+export function spaceInputs(
   rows: TrainingRows,
   options: Omit<InputOptions, "maxCategories">,
-): { inputs: Input[]; columns: Float64Array[] } {
+): Input[] {
   const categorical = rows.features.filter(({ kind }) => kind === "categorical").length;
   const each = Math.min(Math.max(Math.floor(CATEGORY_INPUTS / categorical), 2), MOST_CATEGORIES);
-  const inputs = fitInputs(rows, { ...options, maxCategories: each });
-  return { inputs, columns: inputs.map((input) => inputColumn(input, rows.columns)) };
+  return fitInputs(rows, { ...options, maxCategories: each });
+}
+
+/** The inputs' values. */
+export function trainingColumns(inputs: readonly Input[], rows: TrainingRows): Float64Array[] {
+  return inputs.map((input) => inputColumn(input, rows.columns));
 }
 
 /**

@@ -12,27 +12,36 @@ import {
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining, type Training } from "../../detector/training/training.js";
 import type { Random } from "../../evolution/random/random.js";
+import { fittest } from "../../evolution/replacement.js";
 import type { PopulationState } from "../../evolution/types.js";
+import { drawRows } from "../../fitting/sampling.js";
 import { screenFeatures } from "../../fitting/screen.js";
-import { labelTotals } from "../../fitting/totals.js";
 import {
   subsetRows,
   type TrainingRows,
   trainingRows,
   withFeatures,
 } from "../../fitting/training-rows.js";
+import { labelTotals, stakeFactors, temperedWeights } from "../../fitting/weights.js";
 import { sumOf } from "../../internal/vectors.js";
 import { checkClusterCount, runCMeans } from "./c-means.js";
 import { type ClustersDetector, clustersDetector, type LabelledCluster } from "./detector.js";
-import { centerSearch } from "./genetic.js";
-import { nearestCenters } from "./iteration.js";
+import { evolveCenters } from "./genetic.js";
+import { cMeansObjective, nearestCenters } from "./iteration.js";
 import { type ClustersOptions, parseClustersOptions } from "./options.js";
-import { type Centers, type Points, pointsFromColumns, splitCenters } from "./points.js";
-import { drawSample } from "./sample.js";
-import { fitSpace, rounded, varies } from "./space.js";
+import {
+  type Centers,
+  joinCenters,
+  type Points,
+  pointsFromColumns,
+  splitCenters,
+} from "./points.js";
+import { rounded, spaceInputs, trainingColumns, varies } from "./space.js";
 
 const DEFAULT_CLUSTERS = 48;
 const DEFAULT_COMPONENTS = 12;
+/** When `balanced`, the power to which rare attacks are weighted up in a cluster's vote. */
+const RARE_ATTACK_LIFT = 0.5;
 
 /** The features that vary, or else the first, since a model needs one. */
 function withoutConstants(rows: TrainingRows): TrainingRows {
@@ -41,21 +50,17 @@ function withoutConstants(rows: TrainingRows): TrainingRows {
 }
 
 /**
- * Weights under which attacks and normal rows weigh the same, and repeats count by their square
- * root. Otherwise rare attacks get no centre, and a flood takes the components that others need.
+ * A sample, and the weights that place centres in it. If `balanced`, attacks and normal rows weigh
+ * the same there and repeats count by their root. Otherwise rare attacks get no centre, and a flood
+ * takes the components that others need.
  */
-function balancedWeights(rows: TrainingRows): Float64Array {
-  const roots = rows.weights.map(Math.sqrt);
-  const totals = labelTotals(rows, roots);
-  return roots.map((root, row) => root / totals[rows.labels[row]]);
-}
-
-/** A sample with two sets of weights: its own for labels, and `pulls` for placing centres. */
-function sampleRows(all: TrainingRows, balanced: boolean, maxRows: number, random: Random) {
-  const wanted = balanced ? balancedWeights(all) : all.weights;
-  const { rows: kept, weights } = drawSample(all.weights, maxRows, random, wanted);
-  const pulls = weights.map((weight, at) => (weight * wanted[kept[at]]) / all.weights[kept[at]]);
-  return { rows: withoutConstants({ ...subsetRows(all, kept), weights }), pulls };
+function fittedRows(all: TrainingRows, balanced: boolean, maxRows: number, random: Random) {
+  const importance = balanced ? temperedWeights(all, { repeats: 0.5, labels: 0 }) : all.weights;
+  const { rows: kept, factors } = drawRows(importance, maxRows, random);
+  const inSample = (weights: Float64Array) =>
+    factors.map((factor, at) => factor * weights[kept[at]]);
+  const rows = withoutConstants({ ...subsetRows(all, kept), weights: inSample(all.weights) });
+  return { rows, weights: inSample(importance) };
 }
 
 function roundedAxes(axes: PrincipalAxes): PrincipalAxes {
@@ -73,7 +78,18 @@ function commonestAttack(tally: Float64Array, classNames: readonly string[]): st
  * no rows. If one side wins them all, the other gets the cluster where it is strongest, so that rare
  * attacks never give a detector that cannot alarm. `rows` and `points` are the same rows.
  */
-function labelClusters(rows: TrainingRows, points: Points, centers: Centers): LabelledCluster[] {
+function labelClusters(
+  rows: TrainingRows,
+  points: Points,
+  centers: Centers,
+  rareClassLift: number,
+): LabelledCluster[] {
+  const [ofNormal, ofAttack] = stakeFactors([1, 1], {
+    costs: [],
+    sizes: labelTotals(rows),
+    rareClassLift,
+  });
+  const majority = ofNormal / (ofNormal + ofAttack);
   const { classes, classNames, weights } = rows;
   const located = splitCenters(centers, points.dimensions).map((center) => ({
     center: center.map(rounded),
@@ -90,7 +106,7 @@ function labelClusters(rows: TrainingRows, points: Points, centers: Centers): La
     .map((cluster) => ({ ...cluster, attackShare: 1 - cluster.tally[0] / sumOf(cluster.tally) }))
     .sort((a, b) => a.attackShare - b.attackShare)
     .map(({ center, tally, attackShare }, rank) => {
-      const isAttack = rank > 0 && (attackShare > 0.5 || rank === filled.length - 1);
+      const isAttack = rank > 0 && (attackShare > majority || rank === filled.length - 1);
       return {
         center,
         attackClass: isAttack ? commonestAttack(tally, classNames) : null,
@@ -107,7 +123,8 @@ export function clustersTraining(
   options: ClustersOptions = {},
 ): Training<PopulationState<Centers>, ClustersDetector> {
   const settings = parseClustersOptions(options);
-  const { compressed, variance, components = variance ? undefined : DEFAULT_COMPONENTS } = settings;
+  const { balanced, compressed, numberRange } = settings;
+  const { variance, components = variance ? undefined : DEFAULT_COMPONENTS } = settings;
   return defineTraining({
     method: "clusters",
     dataset,
@@ -117,16 +134,31 @@ export function clustersTraining(
       checkClusterCount("trainClusters", settings.clusters ?? 0, fit.rowCount);
       const merged = trainingRows(fit);
       const all = settings.screened ? screenFeatures(merged) : merged;
-      const { rows, pulls } = sampleRows(all, settings.balanced, settings.maxRows, random);
-      const { inputs, columns } = fitSpace(rows, { scaling: "range", compressed });
-      const pca = roundedAxes(principalAxes(columns, pulls, { components, variance }));
-      const points = pointsFromColumns(projectColumns(pca, columns), pulls);
+      const { rows, weights } = fittedRows(all, balanced, settings.maxRows, random);
+      const inputs = spaceInputs(rows, { scaling: "range", compressed }).map((input) =>
+        "factor" in input ? { ...input, factor: numberRange * input.factor } : input,
+      );
+      const columns = trainingColumns(inputs, rows);
+      const pca = roundedAxes(principalAxes(columns, weights, { components, variance }));
+      const points = pointsFromColumns(projectColumns(pca, columns), weights);
       const count = Math.min(settings.clusters ?? DEFAULT_CLUSTERS, rows.rowCount);
       return {
-        ...centerSearch(points, { ...settings, clusters: count }, random),
+        ...evolveCenters(points, { ...settings, clusters: count }, random),
         finish({ best }) {
-          const clusters = labelClusters(rows, points, runCMeans(points, best.genotype, settings));
+          const { centers } = runCMeans(points, best.genotype, settings);
+          const clusters = labelClusters(rows, points, centers, balanced ? RARE_ATTACK_LIFT : 0);
           return clustersDetector({ features: rows.features, inputs, pca, clusters });
+        },
+        // Version 1 sampled and scaled rows in another way, so its centres are only starts here.
+        migrate(state: PopulationState<Centers>) {
+          const population = state.population.map((member) => {
+            const old = splitCenters(member.genotype, member.genotype.length / count);
+            const resized = old.map((center) => pca.components.map((_, axis) => center[axis] ?? 0));
+            const genotype = joinCenters(resized);
+            return { genotype, fitness: cMeansObjective(points, genotype, settings.fuzzifier) };
+          });
+          const [best] = fittest(population, 1, "minimize");
+          return { ...state, population, best, bestFitness: best.fitness };
         },
       };
     },

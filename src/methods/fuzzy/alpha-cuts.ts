@@ -6,9 +6,8 @@
 // over the samples, and `and` and `or` are bitwise.
 
 import type { Confusion } from "../../detector/metrics/confusion.js";
-import { countWordOnes } from "../../evolution/chromosomes/bits.js";
 import type { Random } from "../../evolution/random/random.js";
-import { createRowSet, type RowSet } from "../../fitting/row-sets.js";
+import { countRows, createRowSet, type RowSet } from "../../fitting/row-sets.js";
 import { activeGenes, type FuzzyChromosome, type FuzzyGene, literalOf } from "./chromosome.js";
 import type { FuzzyProblem } from "./fitness.js";
 import { bindCondition } from "./inference.js";
@@ -133,11 +132,6 @@ export function sampledConfusion(
   cutOf: (gene: FuzzyGene) => RowSet,
 ): (chromosome: FuzzyChromosome) => Confusion {
   const [rule, clause] = [createRowSet(SAMPLES), createRowSet(SAMPLES)];
-  function coveredShare(first: number, end: number): number {
-    let ones = 0;
-    for (let word = first >> 5; word < end >> 5; word++) ones += countWordOnes(rule[word]);
-    return ones / (end - first);
-  }
   return (chromosome) => {
     const genes = activeGenes(chromosome);
     rule.fill(0);
@@ -150,8 +144,8 @@ export function sampledConfusion(
         for (let word = 0; word < WORDS; word++) clause[word] = soFar[word] & cut[word];
       }
     }
-    const truePositives = removable * coveredShare(0, POSITIVES);
-    const falsePositives = addable * coveredShare(POSITIVES, SAMPLES);
+    const truePositives = (removable * countRows(rule, POSITIVES)) / POSITIVES;
+    const falsePositives = (addable * countRows(rule, SAMPLES, POSITIVES)) / (SAMPLES - POSITIVES);
     return {
       truePositives,
       falsePositives,

@@ -8,8 +8,8 @@ import { bestFirst } from "../../evolution/fitness.js";
 import { jointProgress } from "../../evolution/progress.js";
 import { createRandom } from "../../evolution/random/random.js";
 import type { PopulationState, Search, SearchState } from "../../evolution/types.js";
-import { classTotals } from "../../fitting/totals.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
+import { classTotals } from "../../fitting/weights.js";
 import { gather, sumOf } from "../../internal/vectors.js";
 import {
   decodeFuzzyChromosome,

@@ -6,6 +6,7 @@ import type { Random } from "../../evolution/random/random.js";
 import { finalState } from "../../evolution/run.js";
 import { rouletteSelection } from "../../evolution/selection.js";
 import { stepwiseSearch } from "../../evolution/stepwise.js";
+import { hasRow } from "../../fitting/row-sets.js";
 import { toDigits } from "../../internal/rounding.js";
 import { sumOf } from "../../internal/vectors.js";
 import { geneCuts, POSITIVES, sampledConfusion, sampleLoss } from "./alpha-cuts.js";
@@ -118,7 +119,7 @@ export function coveringSearch(problem: FuzzyProblem, settings: CoveringSettings
       return Array.from({ length: settings.genes }, () => {
         const word = randomWord(vocabulary, stream);
         const gene = { word, negated: false, or: false, active: stream.chance(0.5) };
-        const isFalse = gene.active && ((cutOf(gene)[positive >>> 5] >>> positive) & 1) === 0;
+        const isFalse = gene.active && !hasRow(cutOf(gene), positive);
         return isFalse ? { ...gene, negated: true } : gene;
       });
     }

@@ -1,3 +1,4 @@
+export type { SortedColumn } from "../../fitting/cuts.js";
 export {
   decodeFuzzyChromosome,
   type FuzzyChromosome,
@@ -8,6 +9,7 @@ export {
   fuzzyVocabulary,
   randomFuzzyChromosome,
 } from "./chromosome.js";
+export type { ClassOptions } from "./classes.js";
 export { type FuzzyRulesDetector, fuzzyRulesDetector, fuzzyRulesKind } from "./detector.js";
 export {
   type FuzzyFitness,
@@ -19,7 +21,6 @@ export {
   weightedRuleFitness,
 } from "./fitness.js";
 export { type FuzzyRulesOptions, fuzzyPaperFeatures, fuzzyRulesPaper } from "./options.js";
-export type { ClassOptions } from "./rows.js";
 export {
   type CategoryTerm,
   type FuzzyCondition,
@@ -58,5 +59,4 @@ export {
   type FuzzyVariableOptions,
   fitFuzzyVariables,
   quantilePartition,
-  type SortedColumn,
 } from "./variables.js";

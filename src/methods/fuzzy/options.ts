@@ -13,8 +13,8 @@ import {
   operatorSchema,
 } from "../../internal/schemas.js";
 import type { FuzzyChromosome } from "./chromosome.js";
+import { type ClassOptions, classOptionsShape } from "./classes.js";
 import { type FuzzyFitness, netGainFitness, weightedRuleFitness } from "./fitness.js";
-import { type ClassOptions, classOptionsShape } from "./rows.js";
 import { asFuzzyRules } from "./update.js";
 import {
   entropyPartition,

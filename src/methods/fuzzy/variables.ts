@@ -1,23 +1,15 @@
 // Linguistic variables: each numeric column is partitioned into terms such as `low` and `high`.
 
-import { prefersMedian } from "../../fitting/median-cut.js";
+import { entropyCuts, type SortedColumn, sortColumn } from "../../fitting/cuts.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
 import { checkInteger, checkOptions } from "../../internal/errors.js";
 import { identified } from "../../internal/identity.js";
 import { toDigits } from "../../internal/rounding.js";
-import { countBelow, gather, sumOf } from "../../internal/vectors.js";
 import type { FuzzyVariable, NumericTerm } from "./rules.js";
 import type { FuzzyEdge } from "./sets.js";
 
 /** As many terms as there are names for. */
 const MAX_TERMS = 7;
-
-/** A column's training rows, sorted by value. There is at least one. */
-export interface SortedColumn {
-  readonly values: Float64Array;
-  readonly classes: Int32Array;
-  readonly weights: Float64Array;
-}
 
 /**
  * Finds the edges, from left to right, over which one term hands over to the next. Terms are
@@ -60,65 +52,6 @@ export function quantilePartition(terms = 5): FuzzyPartition {
   });
 }
 
-/** Rows `start` to `end`, the row before which they are best cut, and that cut's information gain. */
-interface Interval {
-  readonly start: number;
-  readonly end: number;
-  readonly cut: number;
-  readonly gain: number;
-}
-
-function xLogX(weight: number): number {
-  return weight > 0 ? weight * Math.log(weight) : 0;
-}
-
-/**
- * W·ln W − Σ w·ln w over the classes' weights w, which is W times their entropy, for the first 0, 1,
- * 2, … of `count` rows. It reads from `first` up or down by `step`, and fills only where a value ends.
- */
-function runningEntropy(column: SortedColumn, first: number, count: number, step: number) {
-  const { values, classes, weights } = column;
-  const entropy = new Float64Array(count + 1);
-  const totals = new Float64Array(classes.reduce((most, next) => Math.max(most, next)) + 1);
-  const parts = new Float64Array(totals.length);
-  let total = 0;
-  let sum = 0;
-  for (let read = 1, row = first; read <= count; read++, row += step) {
-    const own = classes[row];
-    total += weights[row];
-    totals[own] += weights[row];
-    const endsValue = read === count || values[row + step] !== values[row];
-    if (!endsValue && classes[row + step] === own) continue;
-    const part = xLogX(totals[own]);
-    sum += part - parts[own];
-    parts[own] = part;
-    if (endsValue) entropy[read] = xLogX(total) - sum;
-  }
-  return entropy;
-}
-
-function intervalOf(column: SortedColumn, start: number, end: number): Interval {
-  const below = runningEntropy(column, start, end - start, 1);
-  const above = runningEntropy(column, end - 1, end - start, -1);
-  let best: Interval = { start, end, cut: start, gain: -Infinity };
-  for (let cut = start + 1; cut < end; cut++) {
-    if (column.values[cut] === column.values[cut - 1]) continue;
-    const gain = below[end - start] - below[cut - start] - above[end - cut];
-    if (gain > best.gain) best = { start, end, cut, gain };
-  }
-  return best;
-}
-
-/** The whole column, with its best cut or, if that is no better than chance, its median. */
-function rootInterval(column: SortedColumn): Interval {
-  const { values, weights } = column;
-  const count = values.length;
-  const whole = intervalOf(column, 0, count);
-  const cut = values.indexOf(values[count >> 1]);
-  const chiSquared = (2 * whole.gain * count) / sumOf(weights);
-  return prefersMedian(cut / count, chiSquared, count) ? { ...whole, cut } : whole;
-}
-
 /** An edge with its ends moved inwards, by under a tenth of its width, to numbers that read well. */
 function roundEdge(start: number, end: number): FuzzyEdge {
   const unit = 10 ** Math.floor(Math.log10((end - start) / 10));
@@ -137,18 +70,10 @@ export function entropyPartition(terms = 5): FuzzyPartition {
   checkInteger("terms", terms, 2, MAX_TERMS);
   return identified<FuzzyPartition>(`entropyPartition(${terms})`, (column) => {
     const { values } = column;
-    const intervals = [rootInterval(column)];
-    while (intervals.length < terms) {
-      const best = intervals.reduce((a, b) => (b.gain > a.gain ? b : a));
-      if (best.gain === -Infinity) break;
-      const halves = [
-        intervalOf(column, best.start, best.cut),
-        intervalOf(column, best.cut, best.end),
-      ];
-      intervals.splice(intervals.indexOf(best), 1, ...halves);
-    }
-    const medians = intervals.map(({ start, end }) => values[(start + end) >> 1]);
-    return intervals.slice(1).map(({ start }, index) => {
+    const cuts = entropyCuts(column, terms - 1).map(({ at }) => at);
+    const bounds = [0, ...cuts, values.length];
+    const medians = bounds.slice(1).map((end, index) => values[(bounds[index] + end) >> 1]);
+    return cuts.map((start, index) => {
       const [last, next] = [values[start - 1], values[start]];
       const [left, right] = [medians[index], medians[index + 1]];
       const reach = Math.min(last - left, right - next);
@@ -187,22 +112,6 @@ function termsOf(edges: readonly FuzzyEdge[], openTerms: boolean): NumericTerm[]
   return [...terms, ...open];
 }
 
-/** A counting sort on each value's place, which is several times quicker than a comparator. */
-function sortColumn({ classes, weights }: TrainingRows, unsorted: Float64Array): SortedColumn {
-  const values = unsorted.slice().sort();
-  const placed = new Int32Array(values.length);
-  const order = new Int32Array(values.length);
-  for (let row = 0; row < values.length; row++) {
-    const first = countBelow(values, unsorted[row]);
-    order[first + placed[first]++] = row;
-  }
-  return {
-    values,
-    classes: gather(classes, order, new Int32Array(order.length)),
-    weights: gather(weights, order, new Float64Array(order.length)),
-  };
-}
-
 /**
  * Gives each numeric feature its terms. Five are called `very low`, `low`, `medium`, `high` and
  * `very high`; a column with fewer values gets fewer.
@@ -220,7 +129,7 @@ export function fitFuzzyVariables(
     feature,
     terms:
       feature.kind === "numeric"
-        ? termsOf(partition(sortColumn(rows, rows.columns[index])), openTerms)
+        ? termsOf(partition(sortColumn(rows.columns[index], rows.classes, rows.weights)), openTerms)
         : [],
   }));
 }

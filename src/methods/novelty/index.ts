@@ -1,4 +1,4 @@
-export { type NoveltyDetector, noveltyDetector, noveltyKind } from "./detector.js";
+export { type NoveltyDetector, noveltyKind } from "./detector.js";
 export type {
   CategoryCosts,
   IndependentFeatures,

@@ -22,7 +22,9 @@ import { parseTrainerOptions, type TrainerOptions } from "../../detector/trainin
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining, type Training } from "../../detector/training/training.js";
 import type { Random } from "../../evolution/random/random.js";
-import { subsetRows, trainingRows } from "../../fitting/training-rows.js";
+import { sampleRows } from "../../fitting/sampling.js";
+import { trainingRows } from "../../fitting/training-rows.js";
+import { temperedWeights } from "../../fitting/weights.js";
 import { InputError, showValue } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import { integerSchema, maxRowsSchema, shareSchema } from "../../internal/schemas.js";
@@ -36,8 +38,7 @@ import {
 } from "../clusters/c-means.js";
 import { nearestCenters } from "../clusters/iteration.js";
 import { joinCenters, pointsFromColumns, splitCenters } from "../clusters/points.js";
-import { drawSample } from "../clusters/sample.js";
-import { fitSpace, varies } from "../clusters/space.js";
+import { spaceInputs, trainingColumns, varies } from "../clusters/space.js";
 import { type NoveltyDetector, noveltyDetector } from "./detector.js";
 import {
   independentFeatures,
@@ -107,10 +108,11 @@ function noveltySearch(normal: Dataset, settings: NoveltySettings, random: Rando
   checkClusterCount("trainNovelty", settings.clusters ?? 0, normal.rowCount);
   const all = trainingRows(normal);
   // Repeats count by their square root, or one heartbeat could take every centre.
-  const sample = drawSample(all.weights.map(Math.sqrt), settings.maxRows, random);
-  const rows = { ...subsetRows(all, sample.rows), weights: sample.weights };
+  const tempered = { ...all, weights: temperedWeights(all, { repeats: 0.5 }) };
+  const rows = sampleRows(tempered, settings.maxRows, random);
   const { features, weights } = rows;
-  const { inputs, columns } = fitSpace(rows, { scaling: "standard", compressed: true });
+  const inputs = spaceInputs(rows, { scaling: "standard", compressed: true });
+  const columns = trainingColumns(inputs, rows);
 
   const apart = independentFeatures(inputs, columns, weights);
   const varying = [...features.keys()].filter((feature) => varies(all.columns[feature]));

@@ -9,7 +9,7 @@ import { type StepwiseState, stepwiseSearch } from "../../evolution/stepwise.js"
 import type { Search } from "../../evolution/types.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
 import { sumOf } from "../../internal/vectors.js";
-import { presentClasses } from "../fuzzy/rows.js";
+import { presentClasses } from "../fuzzy/classes.js";
 import { type Axis, measureFrom } from "./space.js";
 
 /** How many rows compete to be the next prototype. */

@@ -4,8 +4,8 @@ import { classCosts } from "../../detector/metrics/classes.js";
 import { parseTrainerOptions, type TrainerOptions } from "../../detector/training/options.js";
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining, type Training } from "../../detector/training/training.js";
-import { screenFeatures } from "../../fitting/screen.js";
-import { thinRows } from "../../fitting/thin.js";
+import { thinRows } from "../../fitting/sampling.js";
+import { type ScreenOptions, screenFeatures, screenOptionsShape } from "../../fitting/screen.js";
 import { trainingRows } from "../../fitting/training-rows.js";
 import { InputError } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
@@ -17,13 +17,13 @@ import {
   temperedRows,
   WRONG_NAME_COST,
   withClasses,
-} from "../fuzzy/rows.js";
+} from "../fuzzy/classes.js";
 import { MAX_COPIES, type PrototypesDetector, prototypesDetector } from "./detector.js";
 import { type PrototypesState, prototypeGrowth } from "./growth.js";
 import { axisOf } from "./space.js";
 
 /** Options of {@link trainPrototypes}. */
-export interface PrototypesOptions extends TrainerOptions, ClassOptions {
+export interface PrototypesOptions extends TrainerOptions, ClassOptions, ScreenOptions {
   /** Steps of the training. Each adds a prototype to the one that each class has. Default 150. */
   readonly generations?: number;
   /**
@@ -33,8 +33,6 @@ export interface PrototypesOptions extends TrainerOptions, ClassOptions {
   readonly populationSize?: number;
   /** How far a mutated number may move in its range, and a category's chance to. Default 0.02. */
   readonly mutationSize?: number;
-  /** Whether features that by themselves say nothing about the class are left out. Default true. */
-  readonly screened?: boolean;
   /** With more distinct rows than this, a weighted sample is fitted. Default 15,000. */
   readonly maxRows?: number;
 }
@@ -52,7 +50,7 @@ export function prototypesTraining(
       options?.mutationSize === undefined ? 1 : 8,
     ),
     mutationSize: z._default(numberSchema(0, 1), 0.02),
-    screened: z._default(z.boolean(), true),
+    ...screenOptionsShape(),
     maxRows: maxRowsSchema(15_000),
   };
   const settings = parseTrainerOptions("trainPrototypes", shape, options);

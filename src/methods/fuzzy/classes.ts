@@ -1,12 +1,11 @@
-// The rows that both classifiers fit, and the prices of their mistakes.
+// The classes that fuzzy rules and prototypes tell apart, and the costs of their mistakes.
 
 import * as z from "zod/mini";
 import type { Dataset } from "../../data/dataset/dataset.js";
 import { withTwoClasses } from "../../data/dataset/labels.js";
 import { type CostMatrix, costMatrixSchema } from "../../detector/metrics/classes.js";
-import { classTotals } from "../../fitting/totals.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
-import { sumOf } from "../../internal/vectors.js";
+import { classTotals, temperedWeights } from "../../fitting/weights.js";
 
 /** The price of an alarm that names the wrong attack, where a miss or a false alarm costs 1. */
 export const WRONG_NAME_COST = 0.25;
@@ -35,18 +34,9 @@ export function withClasses(dataset: Dataset, classes: "two" | "many"): Dataset 
   return classes === "many" ? dataset : withTwoClasses(dataset);
 }
 
-/**
- * Keeps floods from drowning other attacks. A row that is repeated counts by the square root of its
- * repeats, and the attack classes then share their weight by their sizes to the power ¾.
- */
+/** Keeps floods from drowning other attacks: repeats count by their root, and classes by size^¾. */
 export function temperedRows(rows: TrainingRows): TrainingRows {
-  const weights = rows.weights.map(Math.sqrt);
-  const totals = classTotals(rows, weights);
-  const shares = totals.map((total) => Math.sqrt(total * Math.sqrt(total)));
-  const ofAttacks = (amounts: number[]) => sumOf(amounts.slice(1));
-  const scale = ofAttacks(totals) / ofAttacks(shares);
-  const factors = totals.map((total, at) => (at === 0 ? 1 : (scale * shares[at]) / total));
-  return { ...rows, weights: weights.map((weight, row) => weight * factors[rows.classes[row]]) };
+  return { ...rows, weights: temperedWeights(rows, { repeats: 0.5, attacks: 0.75 }) };
 }
 
 /** The classes that have rows: normal, then the attacks from the largest down. */
