@@ -162,20 +162,23 @@ function predict() {
 }
 
 function prototypes() {
-  const rows = names.map((name) => {
-    const { train, test } = task(name);
-    const { result: detector, seconds } = timed(() => trainPrototypes(train));
-    const scoring = timed(() => evaluate(detector, test));
-    return {
-      task: name,
-      prototypes: detector.prototypes.length,
-      "accuracy %": percent(scoring.result.accuracy),
-      "false positives %": percent(scoring.result.falsePositiveRate),
-      "training seconds": seconds.toFixed(1),
-      "scoring seconds": scoring.seconds.toFixed(1),
-    };
-  });
-  printTable("Prototypes with default options, seed 1", rows);
+  const rows = (["phishing", "unsw", "nsl"] as const).flatMap((name) =>
+    [undefined, 8].map((populationSize) => {
+      const { train, test } = task(name);
+      const { result: detector, seconds } = timed(() => trainPrototypes(train, { populationSize }));
+      const { accuracy, falsePositiveRate } = evaluate(detector, test);
+      return {
+        task: name,
+        "copies of a record": populationSize ?? "1 (default)",
+        prototypes: detector.prototypes.length,
+        "accuracy %": percent(accuracy),
+        "false positives %": percent(falsePositiveRate),
+        "training seconds": seconds.toFixed(1),
+        "rows a second": (test.rowCount / medianSeconds(3, () => detector.predict(test.table))).toFixed(0),
+      };
+    }),
+  );
+  printTable("Prototypes, seed 1", rows);
 }
 
 // The paper comes first, so that the other sections do not count towards its memory.

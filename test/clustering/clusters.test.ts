@@ -1,6 +1,7 @@
 import {
   type Checkpoint,
   clustersPaper,
+  clustersTraining,
   createDataset,
   createRandom,
   evaluate,
@@ -8,6 +9,7 @@ import {
   loadDetector,
   netDetectionRate,
   recordAt,
+  runSearch,
   splitDataset,
   tableFromColumns,
   trainClusters,
@@ -73,6 +75,27 @@ describe("trainClusters", () => {
     expect(found.falsePositiveRate).toBeLessThan(0.01);
   });
 
+  it("finds rare attacks that show in numbers, beside categories that say little", () => {
+    const random = createRandom(1);
+    const label = Array.from({ length: 8000 }, (_, row) => (row % 200 ? "normal" : "attack"));
+    const number = () => label.map((name) => random.normal() + (name === "attack" ? 3 : 0));
+    const word = () => label.map(() => `v${random.int(8)}`);
+    const columns = { x: number(), y: number(), z: number(), a: word(), b: word(), label };
+    const halves = splitDataset(createDataset(tableFromColumns(columns)), { testShare: 0.5 });
+    const found = evaluate(trainClusters(halves.train, { ...quick, screened: false }), halves.test);
+    expect(found.detectionRate).toBeGreaterThan(0.6);
+    expect(found.falsePositiveRate).toBeLessThan(0.01);
+  });
+
+  it.each([2, 4, 5])("learns from a sample of rows whose labels repeat every %i", (period) => {
+    const random = createRandom(1);
+    const label = Array.from({ length: 200 * period }, (_, row) => +(row % period === 0));
+    const x = label.map((attack) => random.next() + 2 * attack);
+    const data = createDataset(tableFromColumns({ x, label }));
+    const options = { clusters: 2, generations: 0, subsets: period, maxRows: 200, balanced: false };
+    expect(evaluate(trainClusters(data, options), data).accuracy).toBe(1);
+  });
+
   it("copes with few distinct rows, gaps and infinities, and drops constant features", () => {
     const table = tableFromColumns({
       bytes: [1, 1, 2, null, Infinity, Infinity],
@@ -86,7 +109,7 @@ describe("trainClusters", () => {
 
   it("scores 0 where nothing tells the rows apart", () => {
     const table = tableFromColumns({ x: [1, 1, 1], label: ["normal", "normal", "attack"] });
-    const blind = trainClusters(createDataset(table, { features: ["x"] }));
+    const blind = runSearch(clustersTraining(createDataset(table, { features: ["x"] })));
     expect([...blind.score(table)]).toEqual([0, 0, 0]);
     checkDetectorLaws(blind, table, { numRuns: 3 });
   });

@@ -1,6 +1,8 @@
 import {
   alignedCrossover,
   type Centers,
+  centerSearch,
+  cMeansSearch,
   createRandom,
   fuzzyCMeans,
   geneticCMeans,
@@ -100,4 +102,14 @@ describe("geneticCMeans", () => {
   it("refuses more clusters than rows", () => {
     expect(() => geneticCMeans(table, { clusters: 301 })).toThrow(/clusters is 301/);
   });
+});
+
+it("the searches and the breeding refuse an option that they would ignore", () => {
+  const points = pointsFromTable(tableFromColumns({ x: [1, 2, 3] }));
+  const wrong = { iterations: 5 } as object;
+  expect(() => cMeansSearch(points, () => Float64Array.of(1), wrong)).toThrow(/iterations/);
+  expect(() => centerSearch(points, { clusters: 2, ...wrong }, createRandom())).toThrow(
+    /iterations/,
+  );
+  expect(() => tieredBreeding(wrong as never)).toThrow(/iterations/);
 });

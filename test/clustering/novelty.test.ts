@@ -75,7 +75,7 @@ describe("trainNovelty", () => {
 
   it.each([
     [{ bytes: 5000 }, /^bytes = 5000, usually \d+ in cluster \d+$/],
-    [{ protocol: "gre" }, /^protocol has a new value$/],
+    [{ protocol: "gre" }, /^protocol = gre, which is new$/],
     [{ urgent: 0.001 }, /^urgent = 0.001, always 0 in training$/],
   ])("alarms on %j and says why", (change, reason) => {
     const quiet = trainNovelty(quietTable(), quick);
@@ -92,6 +92,50 @@ describe("trainNovelty", () => {
     expect(fresh.score).toBeGreaterThan(known.score);
     expect(fresh.attack).toBe(false);
     expect(routine.detect({ ...usual, agent: "curl", bytes: 5000 }).attack).toBe(true);
+  });
+
+  it("says that a value is missing, and does not quote its fill", () => {
+    const { reasons } = trainNovelty(quietTable(), quick).explain({ ...usual, bytes: null });
+    expect(reasons.map(({ text }) => text).filter((text) => /^bytes/.test(text))).toEqual([
+      expect.stringMatching(/^bytes is missing, usually/),
+    ]);
+  });
+
+  it("ranks a flood first, though 13 of its rows are in the log", () => {
+    const isFlood = (row: number) => row % 100 === 7;
+    const random = createRandom(2);
+    const size = (normal: number, flood: number) => (row: number) =>
+      isFlood(row) ? flood * (1 + random.next() / 50) : normal * Math.exp(random.normal() / 3);
+    const columns = { bytes: size(500, 60), packets: size(10, 400), seconds: size(5, 0.1) };
+    const poisoned = trainNovelty(quietTable(columns, 1300), { falsePositiveRate: 0.03 });
+    const fresh = [...poisoned.predict(quietTable(columns, 2000))];
+    expect(fresh.filter((_, row) => isFlood(row))).toEqual(new Array(20).fill(1));
+    expect(fresh.filter((alarm, row) => alarm && !isFlood(row)).length).toBeLessThan(60);
+  });
+
+  it("sets idle columns apart, and still sees a change in any column", () => {
+    const random = createRandom(3);
+    const idle = Array.from({ length: 60 }, (_, at) => [
+      `idle${at}`,
+      at % 4 ? () => 100 + random.normal() : () => `v${Math.floor(9 * random.next() ** 2)}`,
+    ]);
+    const table = quietTable({
+      ...Object.fromEntries(idle),
+      sent: (row) => (row % 2 ? 100 : 900) + 20 * random.normal(),
+      received: (row) => (row % 2 ? 900 : 100) + 20 * random.normal(),
+    });
+    const wide = trainNovelty(table, quick);
+    const flow = recordAt(table, 0);
+    const changes = [{}, { received: 900 }, { idle1: 110 }];
+    expect(changes.map((change) => wide.detect({ ...flow, ...change }).attack)).toEqual([
+      false,
+      true,
+      true,
+    ]);
+    const { score, reasons } = wide.explain({ ...flow, idle1: 110 });
+    expect(reasons[0].text).toMatch(/^idle1 = 110, usually [\d.]+$/);
+    expect(reasons.reduce((sum, { points = 0 }) => sum + points, 0)).toBeCloseTo(score, 6);
+    checkDetectorLaws(wide, table, { numRuns: 2 });
   });
 
   it("gives reasons whose points add up to the score", () => {
@@ -119,7 +163,9 @@ describe("trainNovelty", () => {
   });
 
   it("refuses a budget that its rows cannot measure", () => {
-    expect(() => trainNovelty(quietTable({}, 150))).toThrow(/needs 100 normal rows/);
+    expect(() => trainNovelty(quietTable({}, 150))).toThrow(/200 normal rows.*"falsePositiveRate"/);
+    const loose = trainNovelty(quietTable({}, 40), { falsePositiveRate: 0.05 });
+    expect(loose.detect({ ...usual, bytes: 5000 }).attack).toBe(true);
   });
 
   it("gives the same model from a checkpoint of a shorter run", () => {

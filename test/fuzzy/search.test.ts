@@ -38,6 +38,16 @@ describe("the rule chromosome", () => {
     checkCrossoverLaws(twoPointCrossover<FuzzyChromosome>(), { genotypes, isValid });
   });
 
+  test("a mutation changes each gene that it strikes", () => {
+    const mutate = fuzzyMutation(vocabulary, { perGene: 1 });
+    fc.assert(
+      fc.property(genotypes, fc.nat(), (parent, seed) => {
+        const child = mutate(parent, createRandom(seed));
+        for (const [at, gene] of parent.entries()) expect(child[at]).not.toEqual(gene);
+      }),
+    );
+  });
+
   test("its truth is that of its genes, read plainly", () => {
     const { table } = traffic(150);
     const records = Array.from({ length: table.rowCount }, (_, row) => recordAt(table, row));
@@ -93,6 +103,12 @@ describe("fitness", () => {
     );
     expect(supportConfidenceFitness()(confusion, 0.2)).toBeCloseTo(0.2 * (2 / 8) + 0.8 * (2 / 3));
     expect(netGainFitness({ brevity: 0.1 })(confusion, 0.5)).toBeCloseTo(1 / 3 - 0.05);
+  });
+
+  test("refuses a weight that it does not have", () => {
+    for (const make of [weightedRuleFitness, supportConfidenceFitness, netGainFitness]) {
+      expect(() => make({ length: 1 } as never)).toThrow(/no option "length"/);
+    }
   });
 
   test("the paper's weights prefer a short rule that never fires to a long perfect one", () => {

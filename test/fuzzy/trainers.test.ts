@@ -63,14 +63,17 @@ describe.each(Object.entries({ covering, best, prototypes }))("%s", (_, trainer)
     expect(resumed.toJSON()).not.toEqual(first.toJSON());
   });
 
-  test("finishes from its first state, and on two rows or constant columns", () => {
-    expect(trainer(small, { generations: 0 }).predict(small.table)).toHaveLength(200);
+  test("learns from two rows, and says so if nothing tells the rows apart", () => {
     const pair = createDataset(tableFromColumns({ x: [1, 9], label: ["normal", "dos"] }), {
       features: ["x"],
     });
     expect(evaluate(trainer(pair), pair).accuracy).toBe(1);
     const table = tableFromColumns({ x: [1, 1, 1], label: ["normal", "normal", "dos"] });
-    expect(new Set(trainer(createDataset(table, { features: ["x"] })).score(table)).size).toBe(1);
+    expect(() => trainer(createDataset(table, { features: ["x"] }))).toThrow(/alarms on none/);
+  });
+
+  test("finishes from its first state", () => {
+    expect(trainer(small, { stop: () => true }).predict(small.table)).toHaveLength(200);
   });
 });
 
@@ -170,16 +173,29 @@ describe("trainFuzzyRules", () => {
     expect(() => trainFuzzyRules(narrow, { base })).toThrow(old.features[0]);
   });
 
+  test("a reason says when a number that it tests is missing", () => {
+    const table = tableFromColumns({
+      x: column(90, (row) => row % 30),
+      label: column(90, (row) => row % 30 > 9),
+    });
+    const { reasons } = trainFuzzyRules(createDataset(table), quick).explain({ x: null });
+    expect(reasons[0].text).toMatch(/x is missing, and counts as typical/);
+  });
+
   test("names the option that is wrong", () => {
     expect(() => trainFuzzyRules(small, { genes: 0 })).toThrow(/genes/);
     const costs = { classNames: ["normal"], costs: [[0]] };
     expect(() => trainFuzzyRules(small, { costs })).toThrow(/cost matrix has no class/);
     expect(() => trainFuzzyRules(small, { ...paper, costs })).toThrow(/costs needs/);
+    expect(() => trainFuzzyRules(small, { ...paper, ruleGenerations: 3 })).toThrow(
+      /ruleGenerations needs/,
+    );
   });
 });
 
 describe("trainPrototypes", () => {
   const detector = trainPrototypes(train, { generations: 40 });
+  const evolved = trainPrototypes(train, { generations: 40, populationSize: 8 });
 
   test("gives every class prototypes, and names the attacks of unseen traffic", () => {
     const categories = new Set(detector.prototypes.map(({ category }) => category));
@@ -200,24 +216,46 @@ describe("trainPrototypes", () => {
 
   test("a verdict does not depend on the records around it", () => {
     const rows = [...column(40, (row) => 599 - 13 * row), 599, 599];
-    const scores = detector.score(
+    const scores = evolved.score(
       selectRows(
         held.table,
         column(600, (row) => row),
       ),
     );
-    expect([...detector.score(selectRows(held.table, rows))]).toEqual(
+    expect([...evolved.score(selectRows(held.table, rows))]).toEqual(
       rows.map((row) => scores[row]),
     );
   });
 
   test("a record's survivor is never further from a prototype than the record", () => {
-    const plain = trainPrototypes(train, { generations: 40, populationSize: 1 });
     const distance = (each: Detector, row: number) =>
       Math.abs(each.explain(recordAt(held.table, row)).reasons[0].points as number);
-    const gains = column(50, (row) => distance(plain, row) - distance(detector, row));
+    const gains = column(50, (row) => distance(detector, row) - distance(evolved, row));
     expect(Math.min(...gains)).toBeGreaterThan(-1e-9);
     expect(gains.filter((gain) => gain > 0).length).toBeGreaterThan(25);
+  });
+
+  test("a survivor that cannot move scores as the record does", () => {
+    const still = trainPrototypes(train, { generations: 40, mutationSize: 0 });
+    const table = selectRows(
+      held.table,
+      column(200, (row) => row),
+    );
+    expect([...detector.score(table)]).toEqual(
+      [...still.score(table)].map((score) => expect.closeTo(score, 9)),
+    );
+    expect(() => trainPrototypes(train, { populationSize: 1, mutationSize: 0.1 })).toThrow(
+      /"mutationSize" needs/,
+    );
+  });
+
+  test("shows a prototype's gap as missing, and not as its fill", () => {
+    const table = tableFromColumns({
+      delay: column(60, (row) => (row % 2 ? null : row)),
+      label: column(60, (row) => row % 2),
+    });
+    const gappy = trainPrototypes(createDataset(table, { features: ["delay"] }));
+    expect(gappy.explain({ delay: null }).reasons[0].text).toMatch(/: delay is missing$/);
   });
 
   test("refuses a damaged model", () => {

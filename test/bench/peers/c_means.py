@@ -1,4 +1,4 @@
-"""c_means.py ROWS CLUSTERS FUZZIFIER ITERATIONS: seconds for one iteration of scikit-fuzzy."""
+"""c_means.py ROWS CLUSTERS FUZZIFIER ITERATIONS [whole]: scikit-fuzzy's seconds for one iteration, or the call."""
 
 import json
 import sys
@@ -18,6 +18,9 @@ def seconds(count):
     return perf_counter() - start
 
 
-# The difference of two runs leaves out what is done once.
 seconds(2)
-print(json.dumps(median((seconds(2 + iterations) - seconds(2)) / iterations for _ in range(3))))
+if sys.argv[5:] == ["whole"]:
+    print(json.dumps(median(seconds(iterations) for _ in range(3))))
+else:
+    # The difference of two runs leaves out what is done once.
+    print(json.dumps(median((seconds(2 + iterations) - seconds(2)) / iterations for _ in range(3))))
