@@ -8,14 +8,13 @@ import {
   type Dataset,
   type Detector,
   detectionRate,
+  encodeTable,
   evaluate,
   evaluateUnseenClasses,
   falseNegativeRate,
   falsePositiveRate,
-  fitInputs,
   fitFeatures,
-  encodeTable,
-  rocAuc,
+  fitInputs,
   fitPca,
   fuzzyCMeans,
   geneticCMeans,
@@ -26,6 +25,7 @@ import {
   permutation,
   projectPca,
   recordAt,
+  rocCurve,
   selectRows,
   subsetDataset,
   summarize,
@@ -115,9 +115,16 @@ function call() {
   const table = distinctRows()["38 components"];
   const file = matrixFile("rows", columnsOf(table), new Uint8Array(table.rowCount));
   const rows = [4, 16].map((clusters) => {
-    const ours = medianSeconds(3, () => fuzzyCMeans(table, { clusters, maxIterations: 40, tolerance: 0 }));
+    const ours = medianSeconds(3, () =>
+      fuzzyCMeans(table, { clusters, maxIterations: 40, tolerance: 0 }),
+    );
     const theirs: number = runPeer("c_means.py", file, clusters, 2, 40, "whole");
-    return { clusters, "evo-ids (s)": ours.toFixed(2), "scikit-fuzzy (s)": theirs.toFixed(2), ratio: `${(theirs / ours).toFixed(1)}×` };
+    return {
+      clusters,
+      "evo-ids (s)": ours.toFixed(2),
+      "scikit-fuzzy (s)": theirs.toFixed(2),
+      ratio: `${(theirs / ours).toFixed(1)}×`,
+    };
   });
   printTable("A whole fuzzyCMeans call of 40 iterations on 50,000 rows of 38 dense columns", rows);
 }
@@ -218,7 +225,10 @@ function unlabelledLog(train: Dataset, attackShare: number): Dataset {
   const order = [...shuffled(train.rowCount)];
   const normal = order.filter((row) => train.labels[row] === 0).slice(0, 20_000);
   const attacks = order.filter((row) => train.labels[row] === 1);
-  const log = subsetDataset(train, [...normal, ...attacks.slice(0, Math.round(attackShare * normal.length))]);
+  const log = subsetDataset(train, [
+    ...normal,
+    ...attacks.slice(0, Math.round(attackShare * normal.length)),
+  ]);
   return { ...log, labels: log.labels.map(() => 0), classes: log.classes.map(() => 0) };
 }
 
@@ -226,33 +236,58 @@ function unlabelledLog(train: Dataset, attackShare: number): Dataset {
 function outlierPeers(log: Dataset, test: Dataset): Record<string, number[]> {
   const features = fitFeatures(log.table, log.features);
   const [fitted, tested] = [log, test].map(({ table }) => encodeTable(features, table));
-  const inputs = fitInputs({ features, columns: fitted }, { scaling: "standard", compressed: true });
+  const inputs = fitInputs(
+    { features, columns: fitted },
+    { scaling: "standard", compressed: true },
+  );
   const file = (name: string, columns: Float64Array[], { labels }: Dataset) =>
-    matrixFile(name, inputs.map((input) => inputColumn(input, columns)), labels);
+    matrixFile(
+      name,
+      inputs.map((input) => inputColumn(input, columns)),
+      labels,
+    );
   return runPeer("outliers.py", file("log", fitted, log), file("test", tested, test));
 }
 
 function contaminated() {
-  const tasks = (["unsw", "kyoto", "ddos", "nsl"] as const).map((name) => ({ name, ...loadTask(name) }));
+  const tasks = (["unsw", "kyoto", "ddos", "nsl"] as const).map((name) => ({
+    name,
+    ...loadTask(name),
+  }));
   const rows = [0, 0.02].flatMap((share) => {
     const areas = tasks.map(({ train, test }) => {
       const log = unlabelledLog(train, share);
-      const areaOf = (scores: ArrayLike<number>) => rocAuc(test.labels, scores);
-      const ours = mean(seeds(3).map((seed) => areaOf(trainNovelty(log, { seed }).score(test.table))));
+      const areaOf = (scores: ArrayLike<number>) => rocCurve(test.labels, scores).area;
+      const ours = mean(
+        seeds(3).map((seed) => areaOf(trainNovelty(log, { seed }).score(test.table))),
+      );
       const peers = Object.entries(outlierPeers(log, test));
-      return new Map([["trainNovelty, 3 seeds", ours], ...peers.map(([peer, scores]) => [peer, areaOf(scores)] as const)]);
+      return new Map([
+        ["trainNovelty, 3 seeds", ours],
+        ...peers.map(([peer, scores]) => [peer, areaOf(scores)] as const),
+      ]);
     });
     return [...areas[0].keys()].map((method) => {
       const own = areas.map((byMethod) => byMethod.get(method) as number);
       const byTask = tasks.map(({ name }, at) => [name, own[at].toFixed(3)]);
-      return { "unlabelled attacks": `${100 * share}%`, method, ...Object.fromEntries(byTask), mean: mean(own).toFixed(3) };
+      return {
+        "unlabelled attacks": `${100 * share}%`,
+        method,
+        ...Object.fromEntries(byTask),
+        mean: mean(own).toFixed(3),
+      };
     });
   });
   printTable("Area under the ROC curve, fitted on up to 20,000 normal rows", rows);
 }
 
 function wide() {
-  const { train, test } = shapedTask({ rows: 20_000, numeric: 400, categorical: 100, attackShare: 0.2 });
+  const { train, test } = shapedTask({
+    rows: 20_000,
+    numeric: 400,
+    categorical: 100,
+    attackShare: 0.2,
+  });
   const { result: detector, seconds } = timed(() => trainNovelty(train));
   const rate = test.rowCount / medianSeconds(3, () => detector.predict(test.table));
   printTable("Novelty on 500 generated columns, of which an attack changes three", [
@@ -326,4 +361,14 @@ function paper() {
   printTable("Ye and Han: 10 random groups of 5,000 kdd rows, each scored on itself (%)", rows);
 }
 
-await runSections({ iteration, call, seeding, clusters, novelty, contaminated, wide, unseen, paper });
+await runSections({
+  iteration,
+  call,
+  seeding,
+  clusters,
+  novelty,
+  contaminated,
+  wide,
+  unseen,
+  paper,
+});

@@ -174,7 +174,9 @@ function prototypes() {
         "accuracy %": percent(accuracy),
         "false positives %": percent(falsePositiveRate),
         "training seconds": seconds.toFixed(1),
-        "rows a second": (test.rowCount / medianSeconds(3, () => detector.predict(test.table))).toFixed(0),
+        "rows a second": (
+          test.rowCount / medianSeconds(3, () => detector.predict(test.table))
+        ).toFixed(0),
       };
     }),
   );

@@ -16,6 +16,7 @@ import {
 } from "evo-ids";
 import { checkDetectorLaws } from "evo-ids/testing";
 import { describe, expect, it } from "vitest";
+import { withOneHugeValue } from "../support/huge-value.js";
 import { throughJson } from "../support/json.js";
 
 const { train, test } = splitDataset(createDataset(generateTraffic({ rows: 2000 })));
@@ -94,6 +95,12 @@ describe("trainClusters", () => {
     const data = createDataset(tableFromColumns({ x, label }));
     const options = { clusters: 2, generations: 0, subsets: period, maxRows: 200, balanced: false };
     expect(evaluate(trainClusters(data, options), data).accuracy).toBe(1);
+  });
+
+  it.each([1e6, 2 ** 64, -1e30])("is not ruined by one value of %d", (huge) => {
+    const data = withOneHugeValue(huge);
+    const paper = trainClusters(data, { ...clustersPaper, populationSize: 4, generations: 1 });
+    expect(evaluate(paper, data).accuracy).toBeGreaterThan(0.99);
   });
 
   it("copes with few distinct rows, gaps and infinities, and drops constant features", () => {

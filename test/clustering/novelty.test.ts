@@ -101,6 +101,12 @@ describe("trainNovelty", () => {
     ]);
   });
 
+  it.each([1, 2, 3])("is not blinded by one huge value, in row %i", (at) => {
+    const bytes = (row: number) => (row === at ? 2 ** 64 : 400 + (row % 200));
+    const spoilt = trainNovelty(quietTable({ bytes }), quick);
+    expect(spoilt.detect({ ...usual, bytes: 2000 }).attack).toBe(true);
+  });
+
   it("ranks a flood first, though 13 of its rows are in the log", () => {
     const isFlood = (row: number) => row % 100 === 7;
     const random = createRandom(2);

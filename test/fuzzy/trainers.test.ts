@@ -18,6 +18,7 @@ import {
 import { checkDetectorLaws } from "evo-ids/testing";
 import { describe, expect, test } from "vitest";
 import { exclusiveOr } from "../support/exclusive-or.js";
+import { withOneHugeValue } from "../support/huge-value.js";
 import { throughJson } from "../support/json.js";
 import { quick, traffic } from "./support.js";
 
@@ -90,6 +91,11 @@ describe.each(Object.entries({ covering, prototypes }))("%s", (_, trainer) => {
     const { detectionRate, falsePositives } = evaluate(trainer(data), data);
     expect(detectionRate).toBe(1);
     expect(falsePositives).toBeLessThan(4);
+  });
+
+  test.each([1e6, 2 ** 64])("is not ruined by one value of %d", (huge) => {
+    const data = withOneHugeValue(huge);
+    expect(evaluate(trainer(data), data).accuracy).toBeGreaterThan(0.99);
   });
 
   test("trades false alarms for misses as the costs say", () => {

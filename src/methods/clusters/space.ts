@@ -1,9 +1,12 @@
 // How the two cluster detectors turn training rows into points, and points into stored numbers.
+
+import { usualRange } from "../../data/encoding/fit-features.js";
 import {
+  compress,
+  decompress,
   fitInputs,
   type Input,
   type InputOptions,
-  inputColumn,
 } from "../../data/encoding/inputs.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
 
@@ -26,9 +29,21 @@ export function spaceInputs(
   return fitInputs(rows, { ...options, maxCategories: each });
 }
 
-/** The inputs' values. */
-export function trainingColumns(inputs: readonly Input[], rows: TrainingRows): Float64Array[] {
-  return inputs.map((input) => inputColumn(input, rows.columns));
+/**
+ * The rows with each outlier moved in to one range beyond the usual values. It stays apart from them,
+ * but no longer decides every mean, variance and principal component.
+ */
+export function winsorized(rows: TrainingRows, compressed: boolean): TrainingRows {
+  const columns = rows.columns.map((values, feature) => {
+    if (rows.features[feature].kind !== "numeric") return values;
+    const [least, most] = usualRange(compressed ? values.map(compress) : values);
+    const width = most - least || 1;
+    const [low, high] = [least - width, most + width].map((end) =>
+      compressed ? decompress(end) : end,
+    );
+    return values.map((value) => Math.min(Math.max(value, low), high));
+  });
+  return { ...rows, columns };
 }
 
 /**

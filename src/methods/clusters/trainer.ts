@@ -1,6 +1,7 @@
 // Ye and Han (2013): PCA, c-means on subsets, a GA over their centres, a last c-means, and labels.
 
 import type { Dataset } from "../../data/dataset/dataset.js";
+import { inputColumn } from "../../data/encoding/inputs.js";
 import { type PrincipalAxes, projectColumns } from "../../data/encoding/pca.js";
 import { principalAxes } from "../../data/encoding/pca-fit.js";
 import {
@@ -36,7 +37,7 @@ import {
   pointsFromColumns,
   splitCenters,
 } from "./points.js";
-import { rounded, spaceInputs, trainingColumns, varies } from "./space.js";
+import { rounded, spaceInputs, varies, winsorized } from "./space.js";
 
 const DEFAULT_CLUSTERS = 48;
 const DEFAULT_COMPONENTS = 12;
@@ -138,7 +139,8 @@ export function clustersTraining(
       const inputs = spaceInputs(rows, { scaling: "range", compressed }).map((input) =>
         "factor" in input ? { ...input, factor: numberRange * input.factor } : input,
       );
-      const columns = trainingColumns(inputs, rows);
+      const encoded = winsorized(rows, compressed).columns;
+      const columns = inputs.map((input) => inputColumn(input, encoded));
       const pca = roundedAxes(principalAxes(columns, weights, { components, variance }));
       const points = pointsFromColumns(projectColumns(pca, columns), weights);
       const count = Math.min(settings.clusters ?? DEFAULT_CLUSTERS, rows.rowCount);

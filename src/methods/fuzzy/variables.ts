@@ -1,5 +1,6 @@
 // Linguistic variables: each numeric column is partitioned into terms such as `low` and `high`.
 
+import { usualRange } from "../../data/encoding/fit-features.js";
 import { entropyCuts, type SortedColumn, sortColumn } from "../../fitting/cuts.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
 import { checkInteger, checkOptions } from "../../internal/errors.js";
@@ -22,11 +23,11 @@ function edgesBetween(peaks: readonly number[]): FuzzyEdge[] {
   return distinct.slice(1).map((peak, index) => [distinct[index], peak]);
 }
 
-/** Triangles evenly spaced from the least value to the greatest, as in Gomez and Dasgupta (2002). */
+/** Triangles evenly spaced over the range, without its outliers, as in Gomez and Dasgupta (2002). */
 export function evenPartition(terms = 5): FuzzyPartition {
   checkInteger("terms", terms, 2, MAX_TERMS);
   return identified<FuzzyPartition>(`evenPartition(${terms})`, ({ values }) => {
-    const [least, most] = [values[0], values[values.length - 1]];
+    const [least, most] = usualRange(values);
     const peak = (term: number) => least + (most - least) * (term / (terms - 1));
     return edgesBetween([...Array.from({ length: terms - 1 }, (_, term) => peak(term)), most]);
   });

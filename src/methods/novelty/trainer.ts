@@ -16,6 +16,7 @@ import {
 } from "../../data/dataset/dataset.js";
 import { obviousLabelColumn } from "../../data/dataset/find-label.js";
 import { NORMAL_CLASS } from "../../data/dataset/labels.js";
+import { inputColumn } from "../../data/encoding/inputs.js";
 import { recognizeLayout } from "../../data/layouts/layouts.js";
 import type { Table } from "../../data/table/table.js";
 import { parseTrainerOptions, type TrainerOptions } from "../../detector/training/options.js";
@@ -38,7 +39,7 @@ import {
 } from "../clusters/c-means.js";
 import { nearestCenters } from "../clusters/iteration.js";
 import { joinCenters, pointsFromColumns, splitCenters } from "../clusters/points.js";
-import { spaceInputs, trainingColumns, varies } from "../clusters/space.js";
+import { spaceInputs, varies, winsorized } from "../clusters/space.js";
 import { type NoveltyDetector, noveltyDetector } from "./detector.js";
 import {
   independentFeatures,
@@ -109,10 +110,11 @@ function noveltySearch(normal: Dataset, settings: NoveltySettings, random: Rando
   const all = trainingRows(normal);
   // Repeats count by their square root, or one heartbeat could take every centre.
   const tempered = { ...all, weights: temperedWeights(all, { repeats: 0.5 }) };
-  const rows = sampleRows(tempered, settings.maxRows, random);
+  const sample = sampleRows(tempered, settings.maxRows, random);
+  const inputs = spaceInputs(sample, { scaling: "standard", compressed: true });
+  const rows = winsorized(sample, true);
   const { features, weights } = rows;
-  const inputs = spaceInputs(rows, { scaling: "standard", compressed: true });
-  const columns = trainingColumns(inputs, rows);
+  const columns = inputs.map((input) => inputColumn(input, rows.columns));
 
   const apart = independentFeatures(inputs, columns, weights);
   const varying = [...features.keys()].filter((feature) => varies(all.columns[feature]));

@@ -11,7 +11,7 @@ import { runSearch } from "../../evolution/run.js";
 import { type Nearest, nearestCenter } from "../../fitting/nearest.js";
 import { gather, leastOf } from "../../internal/vectors.js";
 
-/** The training range of a numeric feature, in its own units. */
+/** The training range of a numeric feature without its outliers, in its own units. */
 export type AxisRange = readonly [least: number, most: number];
 
 /** A feature as a dimension. A number's training range is 1 long, and any two categories are 1 apart. */

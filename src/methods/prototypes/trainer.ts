@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import type { Dataset } from "../../data/dataset/dataset.js";
+import { usualRange } from "../../data/encoding/fit-features.js";
 import { classCosts } from "../../detector/metrics/classes.js";
 import { parseTrainerOptions, type TrainerOptions } from "../../detector/training/options.js";
 import { runTraining } from "../../detector/training/run.js";
@@ -10,7 +11,6 @@ import { trainingRows } from "../../fitting/training-rows.js";
 import { InputError } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import { integerSchema, maxRowsSchema, numberSchema } from "../../internal/schemas.js";
-import { extremesOf } from "../../internal/vectors.js";
 import {
   type ClassOptions,
   classOptionsShape,
@@ -69,7 +69,7 @@ export function prototypesTraining(
       const all = settings.screened ? screenFeatures(merged) : merged;
       const rows = thinRows(costs ? all : temperedRows(all), maxRows, random);
       const { features, columns, classNames } = rows;
-      const ranges = columns.map(extremesOf);
+      const ranges = columns.map((values) => usualRange(values));
       const axes = features.map((feature, at) => axisOf(feature, ranges[at]));
       const search = prototypeGrowth(
         rows,
