@@ -15,6 +15,7 @@ import {
   parseRules,
   printRules,
   renameColumns,
+  rulesDetector,
   type Table,
   withWindowFeatures,
 } from "evo-ids";
@@ -56,6 +57,15 @@ export async function checkOutput(
   await withFile(out, () => accessSync(dirname(out), constants.W_OK));
 }
 
+/** A mistyped address would otherwise leave a ticket's attack labelled normal, without a word. */
+function warnOfIdleIncidents(path: string, logs: readonly Table[]): void {
+  for (const { id, formula } of parseRules(readText(path)).rules) {
+    const alone = rulesDetector({ rules: [{ id, formula }] });
+    if (logs.some((log) => alone.predict(log).includes(1))) continue;
+    console.error(`warning: ${path}: the rule ${JSON.stringify(id)} matches no row`);
+  }
+}
+
 /** Reads each log. `extend` adds its window features, which must not reach across files. */
 export async function readLogs(
   paths: readonly string[],
@@ -75,6 +85,7 @@ export async function readLogs(
       incidents ? await withFile(incidents, () => labelRows(log, readText(incidents))) : log,
     );
   }
+  if (flags.incidents) warnOfIdleIncidents(flags.incidents, logs);
   if (unused.size > 0) throw new InputError(`--rename: no file has the column ${[...unused]}`);
   return logs;
 }

@@ -12,6 +12,7 @@ const files = [
   "cgp",
   "ga",
   "misuse",
+  "rules",
   "scorecard",
   "stacking",
   "fuzzy",

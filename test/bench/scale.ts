@@ -14,6 +14,7 @@ import {
   trainNovelty,
   trainPrototypes,
   trainScorecard,
+  trainSignatures,
   trainStack,
 } from "evo-ids";
 import { csvOf } from "../support/csv.js";
@@ -22,6 +23,7 @@ import { medianSeconds, percent, printTable, runSections, timed } from "./harnes
 import { type Shape, shapedTask } from "./shapes.js";
 
 const trainers = {
+  trainSignatures,
   trainScorecard,
   trainCgp,
   trainStack,
