@@ -13,6 +13,7 @@ import {
   operationNode,
 } from "../detector/expression/expression.js";
 import { lowestOne } from "../evolution/chromosomes/bits.js";
+import { createRowSet } from "../fitting/row-sets.js";
 import { fieldsOf } from "./formula.js";
 import { recordMatcher } from "./match-record.js";
 import { tableMatcher } from "./match-table.js";
@@ -105,6 +106,9 @@ export function scorecardScorer(card: Card, classes: readonly ClassCard[]): Scor
     features: fieldsOf([...rules, ...naming].map(({ formula }) => formula)),
     scoreRecord,
     scoreTable(table) {
+      // The classes' rules are tried on no rows, so that a table is refused just where its records are.
+      const match = tableMatcher(table);
+      for (const { formula } of naming) match(formula, createRowSet(0));
       const scores = tenthsOfTable(card, table);
       for (let row = 0; row < scores.length; row++) scores[row] /= 10;
       return scores;

@@ -9,6 +9,7 @@ import {
   InputError,
   loadDetector,
   misuseDetector,
+  parseRules,
   recordAt,
   type Table,
   toDot,
@@ -23,6 +24,7 @@ import {
   trainNetwork,
   trainPrototypes,
   trainStack,
+  withExceptions,
   withWindows,
   zeekWindows,
 } from "evo-ids";
@@ -47,6 +49,8 @@ export function everyKind(): Record<string, Detector> {
     stack: trainStack(train, { learners: [cgp, scorecard], generations: 20 }),
     misuse: misuseDetector({ flood: { packets: 9, connections: 50 }, scan: { connections: 9 } }),
     windowed: withWindows(scorecard, zeekWindows),
+    signatures: parseRules("alert a as x score 0.5 when packets > 9 and not service in (dns, ssh)"),
+    exceptions: withExceptions(cgp, "allow a when duration is missing or protocol != tcp"),
     combination: anyOf(allOf(cgp), scorecard),
   };
 }
