@@ -130,6 +130,19 @@ describe.each(sqlDialects)("toSql on %s", (dialect) => {
     await fc.assert(fc.asyncProperty(ruleDetectors, expectSameRules), { numRuns: 25 });
   });
 
+  it("compares a column of timestamps with a time", async () => {
+    const query = toSql(parseRules("alert late when ts > 2024-03-01T10:00:00Z"), { dialect });
+    const type = dialect === "sqlite" ? "TEXT" : "TIMESTAMPTZ";
+    const rows = ["12:00:00", "12:00:00.5"].map(
+      (time) => `SELECT CAST('2024-03-01 ${time}+02' AS ${type}) AS ts`,
+    );
+    const flows = `WITH flows AS (${rows.join(" UNION ALL ")})`;
+    expect(await engine.query(`${flows} SELECT rules FROM (${query}) AS verdicts`)).toEqual([
+      [null],
+      ["late"],
+    ]);
+  });
+
   it("runs rules beside other detectors", async () => {
     await load(spelledColumns);
     const rules = parseRules("alert word as odd when word = http or real > 20");

@@ -10,13 +10,16 @@ function helperSources(): Record<string, string> {
   return {
     readNumber: `/** A field as a number, or NaN if it is missing. ${READER_TYPES} */
 function readNumber(cell, field) {
-  const value = typeof cell === "number" ? cell : parseCell(cell, field);
-  if (value !== undefined) return value + 0;
+  return typeof cell === "number" ? cell + 0 : (parseCell(cell, field) ?? notANumber(cell, field)) + 0;
+}
+
+/** ${READER_TYPES} @returns {never} */
+function notANumber(cell, field) {
   throw new TypeError(\`\${JSON.stringify(field)} must be a number, but the record has \${JSON.stringify(cell)}\`);
 }`,
     readValue: `/** A field as a number, or NaN if it is missing or a word. ${READER_TYPES} @returns {*} */
 function readValue(cell, field) {
-  return parseCell(cell, field) ?? NaN;
+  return typeof cell === "number" ? cell : (parseCell(cell, field) ?? NaN);
 }`,
     readTyped: `/** A field as a number, or NaN if it is missing or a text. ${READER_TYPES} @returns {*} */
 function readTyped(cell, field) {
@@ -29,7 +32,7 @@ function readText(cell, field) {
 }`,
     readGap: `/** Whether a field is missing. ${READER_TYPES} */
 function readGap(cell, field) {
-  return Number.isNaN(parseCell(cell, field));
+  return Number.isNaN(typeof cell === "string" ? wordValues.get(cell.trim().toLowerCase()) : parseCell(cell, field));
 }`,
     parseCell: `const wordValues = new Map([${words.join(", ")}]);
 

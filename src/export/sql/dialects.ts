@@ -90,14 +90,14 @@ const duckdb: Dialect = {
     const entries = Array.from(wordValues(), ([word, value]) => `'${word}': '${value}'`);
     return `SELECT
     MAP {${entries.join(", ")}}::MAP(TEXT, DOUBLE) AS word_values,
-    ${numberPattern("[0-9]+")} AS decimal_pattern,${columns}
+    ${numberPattern("[0-9]+")} AS decimal_pattern, '[A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL.*|BOOLEAN' AS number_types,${columns}
   FROM ${source}`;
   },
   word: (text) => `word_values[${text}]`,
   readNumber: (column, otherwise) =>
-    `COALESCE(CASE WHEN typeof(${column}) <> 'VARCHAR' OR ${column}::TEXT ~ decimal_pattern THEN TRY_CAST(${column} AS DOUBLE) END, ${otherwise})`,
+    `CASE WHEN typeof(${column}) ~ number_types OR ${column}::TEXT ~ decimal_pattern THEN ${column}::DOUBLE ELSE COALESCE(${otherwise}) END`,
   fail: (message) => `(${message})::DOUBLE`,
-  holdsNumber: (column) => `typeof(${column}) ~ '.*INT(EGER)?|DOUBLE|FLOAT|DECIMAL.*|BOOLEAN'`,
+  holdsNumber: (column) => `typeof(${column}) ~ number_types`,
   numberText: (text) =>
     `replace(regexp_replace(${text}, '^-(0)[.]0$|[.]0$|-?nan', '\\1'), 'inf', 'Infinity')`,
   epoch: (text) => `epoch(${text}::TIMESTAMP)`,

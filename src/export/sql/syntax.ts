@@ -100,7 +100,7 @@ export function sqlSyntax(dialect: Dialect, steps: readonly Step[]): Syntax {
   const spelled = spelledFields(steps);
   const special: Partial<Record<string, (...operands: string[]) => string>> = {
     ...textFunctions(dialect),
-    missing: (value) => `(${value} IS NULL)`,
+    missing: (value) => `${value} IS NULL`,
   };
   return {
     width: SQL_WIDTH,

@@ -33,6 +33,7 @@ const PRECEDENCE: Partial<Record<Step["op"], number>> = {
   equal: 3,
   in: 3,
   within: 3,
+  missing: 3,
   concat: 4,
   add: 4,
   subtract: 4,
