@@ -1,5 +1,5 @@
-// How fast exported detectors run, and the stream example's rate and memory.
-import { toSql, trainCgp, trainNovelty, trainScorecard } from "evo-ids";
+// How fast exported detectors run.
+import { toSql, trainCgp, trainNovelty, trainScorecard, trainSignatures } from "evo-ids";
 import {
   importDetect,
   loadColumns,
@@ -16,7 +16,12 @@ const perSecond = (count: number, seconds: number) =>
 
 async function exported() {
   const { train, test } = loadTask("unsw");
-  const detectors = [trainCgp(train), trainScorecard(train), trainNovelty(train)];
+  const detectors = [
+    trainSignatures(train),
+    trainCgp(train),
+    trainScorecard(train),
+    trainNovelty(train),
+  ];
   // Through JSON, as records arrive in a real program.
   const records: object[] = JSON.parse(JSON.stringify(recordsOf(test.table)));
   const rate = (work: () => unknown) => perSecond(test.rowCount, medianSeconds(9, work));

@@ -11,19 +11,7 @@ export const valueTexts = [
 ];
 
 /** Texts that one engine or another would take for a number. */
-export const wordTexts = [
-  "t",
-  "f",
-  "yes",
-  "0x16",
-  "2_2",
-  "+-1",
-  "22abc",
-  "1e",
-  "nan(1)",
-  "http",
-  "HTTP",
-];
+const wordTexts = ["t", "f", "yes", "0x16", "2_2", "+-1", "22abc", "1e", "nan(1)", "http", "HTTP"];
 
 const addresses = [
   ...[

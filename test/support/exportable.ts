@@ -7,6 +7,7 @@ import {
   trainFuzzyRules,
   trainNovelty,
   trainScorecard,
+  trainSignatures,
   withThreshold,
 } from "evo-ids";
 
@@ -14,6 +15,7 @@ import {
 export function exportableDetectors(train: Dataset, effort = 1) {
   const cgp = trainCgp(train, { generations: 200 * effort });
   const scorecard = trainScorecard(train, { maxRules: 4 * effort });
+  const signatures = trainSignatures(train, { maxRules: 4 * effort, generations: 5 * effort });
   const fuzzy = trainFuzzyRules(train, { rules: 3 * effort });
   const clusters = trainClusters(train, { clusters: 4 * effort });
   const novelty = trainNovelty(train, { clusters: 2 * effort, falsePositiveRate: 0.05 });
@@ -21,5 +23,5 @@ export function exportableDetectors(train: Dataset, effort = 1) {
     anyOf(allOf(cgp, fuzzy), scorecard, allOf(novelty, clusters)),
     0.01,
   );
-  return { cgp, scorecard, fuzzy, clusters, novelty, combination };
+  return { cgp, signatures, scorecard, fuzzy, clusters, novelty, combination };
 }
