@@ -114,7 +114,7 @@ export function sortColumn(
   };
 }
 
-/** A cut of a sorted column before row `at`, and the weighted entropy that it removes. */
+/** A cut of a sorted column before row `at`, and the weighted impurity that it removes. */
 export interface Cut {
   readonly at: number;
   readonly gain: number;
@@ -130,13 +130,34 @@ function xLogX(weight: number): number {
   return weight > 0 ? weight * Math.log(weight) : 0;
 }
 
+/** The impurity of rows whose classes weigh wₖ, and W in all, is `of(W, Σ term(wₖ))`. */
+interface Impurity {
+  term(weight: number): number;
+  of(total: number, terms: number): number;
+}
+
+/** W log W − Σ wₖ log wₖ. */
+const entropy: Impurity = { term: xLogX, of: (total, terms) => xLogX(total) - terms };
+
+/** W − Σ wₖ² / W. */
+const gini: Impurity = {
+  term: (weight) => weight * weight,
+  of: (total, terms) => total - terms / total,
+};
+
 /**
- * The entropy W log W − Σ wₖ log wₖ of the first 0, 1, 2, … of `count` rows, read from row `first` in
- * steps of ±1. It is worked out only where the value changes, since no cut falls elsewhere.
+ * The impurity of the first 0, 1, 2, … of `count` rows, read from row `first` in steps of ±1. It is
+ * worked out only where the value changes, since no cut falls elsewhere.
  */
-function runningEntropy(column: SortedColumn, first: number, count: number, step: number) {
+function runningImpurity(
+  column: SortedColumn,
+  impurity: Impurity,
+  first: number,
+  count: number,
+  step: number,
+) {
   const { values, classes, weights } = column;
-  const entropy = new Float64Array(count + 1);
+  const running = new Float64Array(count + 1);
   const totals = new Float64Array(classes.reduce((most, next) => Math.max(most, next)) + 1);
   const terms = new Float64Array(totals.length);
   let [total, sum] = [0, 0];
@@ -146,17 +167,17 @@ function runningEntropy(column: SortedColumn, first: number, count: number, step
     totals[own] += weights[row];
     const endsValue = read === count || values[row + step] !== values[row];
     if (!endsValue && classes[row + step] === own) continue;
-    const term = xLogX(totals[own]);
+    const term = impurity.term(totals[own]);
     sum += term - terms[own];
     terms[own] = term;
-    if (endsValue) entropy[read] = xLogX(total) - sum;
+    if (endsValue) running[read] = impurity.of(total, sum);
   }
-  return entropy;
+  return running;
 }
 
-function bestCut(column: SortedColumn, start: number, end: number): Interval {
-  const below = runningEntropy(column, start, end - start, 1);
-  const above = runningEntropy(column, end - 1, end - start, -1);
+function bestCut(column: SortedColumn, impurity: Impurity, start: number, end: number): Interval {
+  const below = runningImpurity(column, impurity, start, end - start, 1);
+  const above = runningImpurity(column, impurity, end - 1, end - start, -1);
   let best = { start, end, at: start, gain: -Infinity };
   for (let at = start + 1; at < end; at++) {
     if (column.values[at] === column.values[at - 1]) continue;
@@ -169,31 +190,57 @@ function bestCut(column: SortedColumn, start: number, end: number): Interval {
 /** The most that a cut at the median may be off a half. Further, and one value fills the middle. */
 const UNEVEN = 0.05;
 
+/** The cut at a column's median, and the share that lies below it. */
+interface Median {
+  readonly at: number;
+  readonly share: number;
+}
+
 /**
  * A column's best cut or, if that is no better than chance, its median. A column that says nothing
  * alone may matter beside another, as in an exclusive or, and its best cut is then an accident near
  * one end. The bar is the Bayesian information criterion for the cut's place and its effect.
  */
-function firstCut(column: SortedColumn): Interval {
-  const { values, weights } = column;
-  const count = values.length;
-  const best = bestCut(column, 0, count);
-  const median = values.indexOf(values[count >> 1]);
-  const chiSquared = (2 * best.gain * count) / sumOf(weights);
+function firstCut(column: SortedColumn, impurity: Impurity, median: Median): Interval {
+  const count = column.values.length;
+  const best = bestCut(column, impurity, 0, count);
+  const chiSquared = (2 * best.gain * count) / sumOf(column.weights);
   const isChance = chiSquared <= 2 * Math.log(count);
-  return isChance && Math.abs(median / count - 0.5) <= UNEVEN ? { ...best, at: median } : best;
+  return isChance && Math.abs(median.share - 0.5) <= UNEVEN ? { ...best, at: median.at } : best;
 }
 
 /** Up to `most` cuts, in ascending order: those of a decision tree that is grown best split first. */
-export function entropyCuts(column: SortedColumn, most: number): Cut[] {
+function treeCuts(column: SortedColumn, most: number, impurity: Impurity, median: Median): Cut[] {
   const cuts: Cut[] = [];
-  const open = [firstCut(column)];
+  const open = [firstCut(column, impurity, median)];
   while (cuts.length < most) {
     const best = open.reduce((a, b) => (b.gain > a.gain ? b : a));
     const { start, at, end, gain } = best;
     if (gain === -Infinity) break;
     if (cuts.push({ at, gain }) === most) break;
-    open.splice(open.indexOf(best), 1, bestCut(column, start, at), bestCut(column, at, end));
+    open.splice(
+      open.indexOf(best),
+      1,
+      bestCut(column, impurity, start, at),
+      bestCut(column, impurity, at, end),
+    );
   }
   return cuts.sort((a, b) => a.at - b.at);
+}
+
+/** A decision tree's cuts of one column, by entropy. */
+export function entropyCuts(column: SortedColumn, most: number): Cut[] {
+  const { values } = column;
+  const at = values.indexOf(values[values.length >> 1]);
+  return treeCuts(column, most, entropy, { at, share: at / values.length });
+}
+
+/** The same by Gini impurity and the weighted median. Genes in CGP's checkpoints point at these cuts. */
+export function giniCuts(column: SortedColumn, most: number): Cut[] {
+  const { values, weights } = column;
+  const total = sumOf(weights);
+  let [at, below] = [0, 0];
+  while (at < values.length && (below < total / 2 || values[at] === values[at - 1]))
+    below += weights[at++];
+  return treeCuts(column, most, gini, { at, share: below / total });
 }

@@ -17,7 +17,7 @@ import {
 import { checkDetectorLaws } from "evo-ids/testing";
 import { describe, expect, it } from "vitest";
 import { labelTotals } from "../../src/fitting/totals.js";
-import { sampleRows } from "../../src/methods/cgp/sample.js";
+import { sampleRows } from "../../src/methods/cgp/trainer.js";
 import { exclusiveOr } from "../support/exclusive-or.js";
 import { throughJson } from "../support/json.js";
 import { dataFolder, loadTask } from "../support/tasks.js";

@@ -1,8 +1,10 @@
+import type { RecordValue } from "../../data/encoding/encode.js";
 import { BLOCK_ROWS, defineDetector } from "../../detector/define.js";
 import type { Detector, ModelGraph } from "../../detector/detector.js";
 import { labelledNode, operationNode } from "../../detector/expression/expression.js";
 import { type ModelKind, parseModel } from "../../detector/loader.js";
 import { checkOptions, InputError, showValue } from "../../internal/errors.js";
+import { wordText } from "../../rules/print.js";
 import { asOperation, type CgpFunction, type Operation } from "./functions/function.js";
 import { functionsByName } from "./functions/sets.js";
 import { cgpInputNode, readInput } from "./inputs.js";
@@ -65,6 +67,17 @@ function ruleRunner({ inputs, nodes }: CgpModel, operations: readonly Operation[
   };
 }
 
+/** For each address, the numeric features under it that a record lacks. */
+function filledFeatures({ features, inputs, nodes }: CgpModel, own: readonly RecordValue[]) {
+  const gaps = inputs.map((input) => {
+    const isFilled =
+      (input.kind === "number" || input.kind === "above") && own[input.feature] === null;
+    return new Set(isFilled ? [features[input.feature].name] : []);
+  });
+  for (const { operands } of nodes) gaps.push(new Set(operands.flatMap((from) => [...gaps[from]])));
+  return gaps;
+}
+
 function ruleGraph(model: CgpModel, operations: readonly Operation[]): ModelGraph | undefined {
   const graphs = model.inputs.map((input) => cgpInputNode(input, model.features));
   for (const [index, { name, infix, node }] of operations.entries()) {
@@ -93,13 +106,18 @@ export function cgpDetector(model: CgpModel, { functions = [] }: CgpLoadOptions 
         }
       },
     },
-    reasons(row) {
+    reasons(row, own) {
       const values = run(
         Array.from(row, (value) => Float64Array.of(value)),
         1,
       );
+      const gaps = filledFeatures(model, own);
       return ruleText(model, operations)
-        .terms.map(({ text, address, times }) => ({ text, points: times * values[address][0] }))
+        .terms.map(({ text, address, times }) => {
+          const notes = Array.from(gaps[address], (name) => `${wordText(name)} is missing`);
+          const points = times * values[address][0];
+          return { text: notes.length > 0 ? `${text} (${notes.join(", ")})` : text, points };
+        })
         .filter(({ points }) => points !== 0);
     },
     describe: () => ruleText(model, operations).text,

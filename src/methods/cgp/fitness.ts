@@ -1,13 +1,13 @@
 import { type Confusion, rate } from "../../detector/metrics/confusion.js";
 import type { Cost } from "../../detector/metrics/costs.js";
 import type { FitnessHint } from "../../evolution/strategy.js";
-import { labelTotals } from "../../fitting/totals.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
+import { labelTotals } from "../../fitting/weights.js";
 import { checkOptions, checkRange, InputError, showValue } from "../../internal/errors.js";
 import { checkedOperator } from "../../internal/identity.js";
 import { ErrorCounter } from "./evaluation/error-counter.js";
 import type { CgpGenotype } from "./genotype.js";
-import type { CgpVocabulary } from "./vocabulary.js";
+import type { CgpVocabulary } from "./inputs.js";
 
 const CACHE_BYTES = 256 * 2 ** 20;
 

@@ -23,7 +23,7 @@ export {
   randomCgpAllele,
   randomCgpGenotype,
 } from "./genotype.js";
-export type { CgpInput } from "./inputs.js";
+export type { CgpInput, CgpVocabulary } from "./inputs.js";
 export type { CgpModel } from "./model.js";
 export {
   cgpPointMutation,
@@ -34,4 +34,3 @@ export {
 export { type CgpOptions, cgpPaper } from "./options.js";
 export { cgpModel } from "./phenotype.js";
 export { cgpTraining, trainCgp } from "./trainer.js";
-export type { CgpVocabulary } from "./vocabulary.js";

@@ -1,4 +1,5 @@
 // What a rule's nodes read: features as they are, tests on them, and constants.
+
 import type { Feature } from "../../data/encoding/features.js";
 import {
   constantNode,
@@ -6,7 +7,11 @@ import {
   featureNode,
   operationNode,
 } from "../../detector/expression/expression.js";
-import { categoryText, nameText } from "../../detector/expression/text.js";
+import { checkInteger, InputError } from "../../internal/errors.js";
+import { type Formula, negate } from "../../rules/formula.js";
+import { formulaText, wordText } from "../../rules/print.js";
+import type { CgpFunction } from "./functions/function.js";
+import type { CgpShape } from "./genotype.js";
 
 /**
  * One input of a rule. `feature` is an index into the features. A test is 1 where it holds and 0
@@ -58,13 +63,49 @@ export function cgpInputNode(input: CgpInput, features: readonly Feature[]): Exp
     : operationNode("greater", featureNode(feature), input.value);
 }
 
-/** An input as a rule shows it: `2`, `bytes`, `bytes > 512` or `service != http`. */
+/** The condition that a feature's category, by index, stands for. */
+function categoryFormula(feature: Feature, category: number): Formula {
+  const field = feature.name;
+  const isMissing: Formula = { field, test: "is", value: "missing" };
+  const name = feature.kind === "numeric" ? null : feature.categories[category];
+  if (name === null) return isMissing;
+  if (feature.kind === "presence") return negate(isMissing);
+  const isNumber = Number.isFinite(Number(name)) && String(Number(name)) === name;
+  return { field, test: "=", value: isNumber ? Number(name) : name };
+}
+
+/** An input as a rule shows it: `2`, `bytes`, `bytes > 512` or `not service = http`. */
 export function cgpInputText(input: CgpInput, features: readonly Feature[]): string {
   if (input.kind === "constant") return String(input.value);
   const feature = features[input.feature];
-  const name = nameText(feature.name);
-  if (input.kind === "number") return name;
-  return input.kind === "above"
-    ? `${name} ${input.negated ? "<=" : ">"} ${input.value}`
-    : `${name} ${input.negated ? "!=" : "="} ${categoryText(feature, input.value)}`;
+  if (input.kind === "number") return wordText(feature.name);
+  const { value, negated } = input;
+  if (input.kind === "above") {
+    return formulaText({ field: feature.name, test: negated ? "<=" : ">", value });
+  }
+  const formula = categoryFormula(feature, value);
+  return formulaText(negated ? negate(formula) : formula);
+}
+
+/** What a genotype's numbers stand for: its input addresses and its function genes. */
+export interface CgpVocabulary {
+  readonly features: readonly Feature[];
+  readonly inputs: readonly CgpInput[];
+  readonly functions: readonly CgpFunction[];
+}
+
+/** Throws unless a genotype of this shape can be read as a rule in this vocabulary. */
+export function checkRuleShape(shape: CgpShape, { inputs, functions }: CgpVocabulary): void {
+  if (shape.inputs !== inputs.length) {
+    throw new InputError(
+      `The genotype has ${shape.inputs} inputs, but the vocabulary has ${inputs.length}`,
+    );
+  }
+  const arities = functions.map(({ arity }) => arity).join(", ");
+  if (shape.arities.join(", ") !== arities) {
+    throw new InputError(
+      `The genotype's arities are ${shape.arities.join(", ")}, but the functions' are ${arities}`,
+    );
+  }
+  checkInteger("A rule's outputs", shape.outputs, 1, 2);
 }

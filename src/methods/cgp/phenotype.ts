@@ -2,9 +2,8 @@
 import { featuresReadBy } from "../../data/encoding/features.js";
 import { asOperation, type Operation } from "./functions/function.js";
 import { type CgpGenotype, decodeCgp } from "./genotype.js";
-import type { CgpInput } from "./inputs.js";
+import { type CgpInput, type CgpVocabulary, checkRuleShape } from "./inputs.js";
 import type { CgpModel } from "./model.js";
-import { type CgpVocabulary, checkRuleShape } from "./vocabulary.js";
 
 type Part =
   { readonly input: CgpInput } | { readonly operation: Operation; readonly operands: Part[] };

@@ -1,7 +1,10 @@
-import { nameText } from "../../detector/expression/text.js";
+import { wordText } from "../../rules/print.js";
 import { binding, type Operation } from "./functions/function.js";
 import { cgpInputText } from "./inputs.js";
 import type { CgpModel } from "./model.js";
+
+/** How the line starts that gives each numeric feature's fill. */
+export const FILLS_HEADING = "# missing numbers read as: ";
 
 /** A formula longer than this gets a line of its own. */
 const LONGEST_FORMULA = 100;
@@ -34,7 +37,7 @@ function asCondition(formula: Formula, within: number): string {
 function applied({ name, infix, isTest }: Operation, operands: Formula[]): Formula {
   if (!infix) {
     const list = operands.map(({ text }) => text).join(", ");
-    return { text: `${nameText(name)}(${list})`, binding: binding.atom, isTest };
+    return { text: `${wordText(name)}(${list})`, binding: binding.atom, isTest };
   }
   const [left, right] = operands.map((operand, side) => {
     if (infix.binding <= binding.and) return asCondition(operand, infix.binding);
@@ -104,6 +107,10 @@ export function ruleText(
     if (place === 0) return `score = ${times < 0 ? "-" : ""}${text}`;
     return `      ${times < 0 ? "-" : "+"} ${text}`;
   });
+  const fills = features.flatMap((feature) =>
+    feature.kind === "numeric" ? `${wordText(feature.name)} ${feature.fill}` : [],
+  );
+  if (fills.length > 0) sum.push(FILLS_HEADING + fills.join(", "));
   return {
     text: [...lines, ...sum].join("\n"),
     terms: terms.map((term) => ({ ...term, text: formulas[term.address].text })),

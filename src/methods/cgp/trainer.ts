@@ -1,9 +1,12 @@
 import type { Dataset } from "../../data/dataset/dataset.js";
+import { withTwoClasses } from "../../data/dataset/labels.js";
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining, type Training } from "../../detector/training/training.js";
+import { type Random, restoreRandom } from "../../evolution/random/random.js";
 import { evolutionStrategy } from "../../evolution/strategy.js";
 import type { PopulationState } from "../../evolution/types.js";
-import { trainingRows } from "../../fitting/training-rows.js";
+import { thinRows } from "../../fitting/sampling.js";
+import { type TrainingRows, trainingRows } from "../../fitting/training-rows.js";
 import { InputError } from "../../internal/errors.js";
 import { type CgpDetector, cgpDetector } from "./detector.js";
 import { fitCgpInputs } from "./fit-inputs.js";
@@ -11,7 +14,20 @@ import { cgpFitness } from "./fitness.js";
 import { type CgpGenotype, cgpShape, randomCgpGenotype } from "./genotype.js";
 import { type CgpOptions, parseCgpOptions } from "./options.js";
 import { cgpModel } from "./phenotype.js";
-import { sampleRows } from "./sample.js";
+
+/** Weights are whole multiples of this power of two, so that their sums are exact in any order. */
+const WEIGHT_UNIT = 2 ** -10;
+
+/** A stored rule that now scores within this of its stored fitness reads the inputs that it did. */
+const SAME_FITNESS = 0.005;
+
+/** About `maxRows` rows at most, shared evenly between the labels and weighted to stand for all. */
+function balancedSample(rows: TrainingRows, maxRows: number, random: Random): TrainingRows {
+  if (rows.rowCount <= maxRows) return rows;
+  const sample = thinRows(withTwoClasses(rows), maxRows, random);
+  const weights = sample.weights.map((weight) => Math.round(weight / WEIGHT_UNIT) * WEIGHT_UNIT);
+  return { ...sample, weights };
+}
 
 /** The search behind {@link trainCgp}, to step through, checkpoint or spread over islands. */
 export function cgpTraining(
@@ -27,7 +43,7 @@ export function cgpTraining(
     settings,
     extendable: ["generations", "target"],
     search(fit, random) {
-      const rows = sampleRows(trainingRows(fit), settings.maxRows, random);
+      const rows = balancedSample(trainingRows(fit), settings.maxRows, random);
       const inputs = fitCgpInputs(rows, { thresholds, categories, constants });
       if (inputs.every(({ kind }) => kind === "constant")) {
         throw new InputError(
@@ -44,18 +60,27 @@ export function cgpTraining(
         levelsBack,
         outputs,
       });
+      const fitness = cgpFitness(rows, vocabulary, { cost, parsimony, grading });
+      const search = evolutionStrategy({
+        goal: "minimize",
+        create: (stream) => randomCgpGenotype(shape, stream),
+        mutate,
+        fitness,
+        parents,
+        children,
+        generations,
+        target,
+      });
       return {
-        ...evolutionStrategy({
-          goal: "minimize",
-          create: (stream) => randomCgpGenotype(shape, stream),
-          mutate,
-          fitness: cgpFitness(rows, vocabulary, { cost, parsimony, grading }),
-          parents,
-          children,
-          generations,
-          target,
-        }),
+        ...search,
         finish: ({ best }) => cgpDetector(cgpModel(best.genotype, vocabulary), vocabulary),
+        // Genes are addresses among the fitted inputs. Where those are no longer the same, it starts anew.
+        migrate(state: PopulationState<CgpGenotype>) {
+          const { genotype, fitness: stored } = state.best;
+          const isSame =
+            genotype.shape.inputs === inputs.length && fitness(genotype) <= stored + SAME_FITNESS;
+          return isSame ? state : search.start(restoreRandom(state.random));
+        },
       };
     },
   });

@@ -10,11 +10,12 @@ import {
   labelledNode,
   operationNode,
 } from "../../detector/expression/expression.js";
-import { nameText } from "../../detector/expression/text.js";
 import { type ModelKind, parseModel } from "../../detector/loader.js";
 import { checkInteger, InputError } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import { integerSchema } from "../../internal/schemas.js";
+import { type Formula, join } from "../../rules/formula.js";
+import { formulaText, wordText } from "../../rules/print.js";
 import { checkPatterns, isCount, type MisuseProblem, notACount } from "./problem.js";
 
 /** What a misuse detector saves. */
@@ -58,8 +59,10 @@ function closestPattern({ types, patterns }: MisuseModel, activity: Float64Array
 }
 
 function patternText({ name, needs }: StoredPattern, types: readonly string[]): string {
-  const conditions = needs.map(({ type, count }) => `${nameText(types[type])} >= ${count}`);
-  return `${nameText(name)}: ${conditions.join(" and ")}`;
+  const conditions = needs.map(
+    ({ type, count }): Formula => ({ field: types[type], test: ">=", value: count }),
+  );
+  return `${wordText(name)}: ${formulaText(join("and", conditions))}`;
 }
 
 function graphOf({ types, patterns }: MisuseModel): ModelGraph {
@@ -69,7 +72,7 @@ function graphOf({ types, patterns }: MisuseModel): ModelGraph {
       operationNode("subtract", counts[type], count - HALF_EVENT),
     );
     const shown = needs.map(({ type }) => counts[type]);
-    return labelledNode(nameText(name), shown, foldNodes("min", spare));
+    return labelledNode(wordText(name), shown, foldNodes("min", spare));
   });
   const score = foldNodes("max", margins);
   const index = indexNode(margins, score);

@@ -4,8 +4,9 @@ import {
   checkProblem,
   type MisuseKey,
   type MisuseProblem,
+  possiblePatterns,
+  spend,
 } from "./problem.js";
-import { possiblePatterns, spend } from "./spending.js";
 
 /** Why a possible intrusion cannot have happened together with the compatible ones. */
 export interface Exclusion<Key> {

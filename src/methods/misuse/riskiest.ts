@@ -17,14 +17,58 @@ import type { Mutation, PopulationState, Search, SearchState } from "../../evolu
 import { integerSchema } from "../../internal/schemas.js";
 import { type Intrusions, reportIntrusions } from "./intrusions.js";
 import { type MisuseSearchOptions, parseSearchOptions } from "./options.js";
-import { byEfficiency } from "./prices.js";
 import {
   type CheckedProblem,
   checkProblem,
+  fits,
   type MisuseKey,
   type MisuseProblem,
+  possiblePatterns,
+  spend,
 } from "./problem.js";
-import { fits, possiblePatterns, spend } from "./spending.js";
+
+const SUBGRADIENT_STEPS = 400;
+
+/** What a pattern's events cost at these prices. */
+function costOf({ starts, types, needs }: CheckedProblem, pattern: number, prices: Float64Array) {
+  let cost = 0;
+  for (let entry = starts[pattern]; entry < starts[pattern + 1]; entry++) {
+    cost += needs[entry] * prices[types[entry]];
+  }
+  return cost;
+}
+
+/**
+ * The Lagrange multiplier of each type of event, by the subgradient method: an overspent type gets
+ * dearer, and one with some left cheaper. They approach the duals of the linear programme.
+ */
+function lagrangeMultipliers(problem: CheckedProblem, patterns: readonly number[]): Float64Array {
+  const { activity, risks } = problem;
+  const totalRisk = patterns.reduce((total, pattern) => total + risks[pattern], 0);
+  const prices = activity.map((count) => totalRisk / activity.length / Math.max(count, 1));
+  for (let step = 0; step < SUBGRADIENT_STEPS; step++) {
+    const left = activity.slice();
+    for (const pattern of patterns) {
+      if (risks[pattern] > costOf(problem, pattern, prices)) spend(problem, pattern, left);
+    }
+    // Steps are factors that shrink towards 1, so that the scale of risks and counts is no matter.
+    const stepSize = 0.5 * (1 - step / SUBGRADIENT_STEPS) ** 3;
+    left.forEach((count, type) => {
+      const demand = Math.min(-count / Math.max(activity[type], 1), 1);
+      prices[type] *= 1 + stepSize * demand;
+    });
+  }
+  return prices;
+}
+
+/** Patterns by descending pseudo-utility, risk / Σ need · price (Pirkul, 1987). */
+function byPseudoUtility(problem: CheckedProblem, patterns: readonly number[]): number[] {
+  const prices = lagrangeMultipliers(problem, patterns);
+  const utility = problem.risks.map(
+    (risk, pattern) => risk / costOf(problem, pattern, prices) || 0,
+  );
+  return [...patterns].sort((a, b) => utility[b] - utility[a] || a - b);
+}
 
 /** Options of {@link riskiestIntrusions}. */
 export interface RiskiestOptions extends MisuseSearchOptions<PopulationState<BitChromosome>> {
@@ -72,7 +116,7 @@ export function riskiestSearch<Problem extends MisuseProblem>(
   const shape = { generations: z._default(integerSchema(0), Math.min(5 * length, 2000)) };
   const settings = parseSearchOptions("riskiestIntrusions", shape, options);
   const iterative = reportIntrusions(checked, possible);
-  const patterns = byEfficiency(checked, possible);
+  const patterns = byPseudoUtility(checked, possible);
   const repair = repairer(checked, patterns);
   const flip = bitFlipMutation({ perGene: Math.min(FLIPS_PER_CHILD / length, 0.5) });
   const draw = randomBits(length, { density: iterative.compatible.length / (length || 1) });

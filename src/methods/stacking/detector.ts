@@ -7,6 +7,7 @@ import { indent, nameText, numberText } from "../../detector/expression/text.js"
 import { type ModelKind, parseModel } from "../../detector/loader.js";
 import { limits } from "../../internal/limits.js";
 import { numberSchema } from "../../internal/schemas.js";
+import { FILLS_HEADING } from "../cgp/text.js";
 import {
   type Ballot,
   ballotTable,
@@ -94,8 +95,12 @@ function describeStack({ learners, dropped, rule }: StackParts): string {
     ...(agreed.length > 0
       ? [`${CONSENSUS} = 3/4 the mean and 1/4 the highest of ${names(agreed)}`]
       : []),
-    // The rule's last line is about its threshold, and the stack's takes its place.
-    ...rule.describe().split("\n").slice(0, -1),
+    // The stack's threshold takes the place of the rule's last line, and no vote is ever missing.
+    ...rule
+      .describe()
+      .split("\n")
+      .slice(0, -1)
+      .filter((line) => !line.startsWith(FILLS_HEADING)),
   ].join("\n");
 }
 

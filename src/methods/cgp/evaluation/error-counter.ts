@@ -1,9 +1,10 @@
 // Counts a genotype's errors block by block, and stops once a child is certain to lose. The caches
 // change how long that takes and never the result, since row weights sum exactly in any order.
-import { labelTotals } from "../../../fitting/totals.js";
+
 import type { TrainingRows } from "../../../fitting/training-rows.js";
+import { labelTotals } from "../../../fitting/weights.js";
 import type { CgpGenotype } from "../genotype.js";
-import { type CgpVocabulary, checkRuleShape } from "../vocabulary.js";
+import { type CgpVocabulary, checkRuleShape } from "../inputs.js";
 import { BlockEvaluator } from "./block-evaluator.js";
 import { type Block, BlockOrder, blockCapacity, partitionIntoBlocks } from "./blocks.js";
 import { BufferPool } from "./cache.js";

@@ -4,8 +4,7 @@ import { InputError } from "../../../internal/errors.js";
 import { limits } from "../../../internal/limits.js";
 import { asOperation, fromKernel, type Operation } from "../functions/function.js";
 import { type CgpGenotype, firstOutputGene } from "../genotype.js";
-import { type CgpInput, readInput } from "../inputs.js";
-import type { CgpVocabulary } from "../vocabulary.js";
+import { type CgpInput, type CgpVocabulary, readInput } from "../inputs.js";
 import { type BufferPool, NodeCache } from "./cache.js";
 import type { Interval } from "./intervals.js";
 
