@@ -89,6 +89,7 @@ export function chooseThresholds(
 export interface SortedColumn {
   readonly values: Float64Array;
   readonly classes: Int32Array;
+  readonly classCount: number;
   readonly weights: Float64Array;
 }
 
@@ -107,9 +108,11 @@ export function sortColumn(
     const first = countBelow(values, unsorted[row]);
     order[first + ties[first]++] = row;
   }
+  const sorted = gather(classes, order, new Int32Array(length));
   return {
     values,
-    classes: gather(classes, order, new Int32Array(length)),
+    classes: sorted,
+    classCount: sorted.reduce((most, next) => Math.max(most, next)) + 1,
     weights: gather(weights, order, new Float64Array(length)),
   };
 }
@@ -158,7 +161,7 @@ function runningImpurity(
 ) {
   const { values, classes, weights } = column;
   const running = new Float64Array(count + 1);
-  const totals = new Float64Array(classes.reduce((most, next) => Math.max(most, next)) + 1);
+  const totals = new Float64Array(column.classCount);
   const terms = new Float64Array(totals.length);
   let [total, sum] = [0, 0];
   for (let read = 1, row = first; read <= count; read++, row += step) {

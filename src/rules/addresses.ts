@@ -1,4 +1,5 @@
 import ipaddr from "ipaddr.js";
+import { looksLikeRange } from "./formula.js";
 
 /** A range of addresses: those whose first `bits` bits are the address's. */
 export type AddressRange = [address: ipaddr.IPv4 | ipaddr.IPv6, bits: number];
@@ -7,11 +8,6 @@ export type AddressRange = [address: ipaddr.IPv4 | ipaddr.IPv6, bits: number];
 function parseAddress(text: string): AddressRange[0] | undefined {
   if (text.includes(":")) return ipaddr.IPv6.isValid(text) ? ipaddr.IPv6.parse(text) : undefined;
   return ipaddr.IPv4.isValidFourPartDecimal(text) ? ipaddr.IPv4.parse(text) : undefined;
-}
-
-/** Whether a text is meant as a CIDR range, valid or not. */
-export function looksLikeRange(text: string): boolean {
-  return /^(?:\d+\.[\d.]+|[\da-f]*:[\da-f:.]*)\/\d+$/i.test(text);
 }
 
 /** A CIDR range such as `10.0.5.0/24`, or `undefined` for any other value. */

@@ -22,6 +22,11 @@ export interface Junction {
 /** A condition, or a junction of formulas. */
 export type Formula = Condition | Junction;
 
+/** Whether a text is meant as a CIDR range, valid or not. */
+export function looksLikeRange(text: string): boolean {
+  return /^(?:\d+\.[\d.]+|[\da-f]*:[\da-f:.]*)\/\d+$/i.test(text);
+}
+
 /** Joins one or more formulas, without needless brackets. */
 export function join(gate: "and" | "or", formulas: readonly Formula[]): Formula {
   const parts = formulas.flatMap((part) =>

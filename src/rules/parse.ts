@@ -8,12 +8,13 @@
 //   unary     = "not" unary | "(" or ")" | name test
 //   test      = ("<" | "<=" | ">" | ">=" | "=" | "!=") value | "is" ["not"] "missing"
 //             | ["not"] "in" (range | "(" value {"," value} ")")
+
 import { decimalPattern } from "../data/table/cells.js";
 import { parseWindows, sensorWindows } from "../data/windows/definition.js";
 import { InputError, showValue } from "../internal/errors.js";
 import { limits } from "../internal/limits.js";
-import { looksLikeRange, parseRange } from "./addresses.js";
-import { type Formula, join, type Literal } from "./formula.js";
+import { parseRange } from "./addresses.js";
+import { type Formula, join, type Literal, looksLikeRange } from "./formula.js";
 import { numberRange, reservedWords } from "./print.js";
 import {
   isPoints,

@@ -3,8 +3,8 @@
 import { decimalPattern } from "../data/table/cells.js";
 import { sensorOf } from "../data/windows/definition.js";
 import { escapeControls } from "../detector/expression/text.js";
-import { looksLikeRange, parseRange } from "./addresses.js";
-import type { Condition, Formula, Literal } from "./formula.js";
+import { parseRange } from "./addresses.js";
+import { type Condition, type Formula, type Literal, looksLikeRange } from "./formula.js";
 import type { Rule, RuleMeasures, RuleSet, UsualShare } from "./rule-set.js";
 
 /** The words that stand for a name or a value only in quotes. */
@@ -26,11 +26,15 @@ function literalText(literal: Literal): string {
   return typeof literal === "number" ? String(literal) : wordText(literal);
 }
 
+/** Any condition but `in`. It stands apart so that a model loader needs no parser of addresses. */
+export function comparisonText({ field, test, value }: Exclude<Condition, { test: "in" }>): string {
+  return `${wordText(field)} ${test} ${test === "is" ? value : literalText(value)}`;
+}
+
 /** A condition as rule text, such as `bytes > 512` or `service in (dns, ntp)`. */
 export function conditionText(condition: Condition): string {
-  const start = `${wordText(condition.field)} ${condition.test}`;
-  if (condition.test === "is") return `${start} missing`;
-  if (condition.test !== "in") return `${start} ${literalText(condition.value)}`;
+  if (condition.test !== "in") return comparisonText(condition);
+  const start = `${wordText(condition.field)} in`;
   const { value } = condition;
   const items = value.map((item) => (parseRange(item) ? item : literalText(item)));
   return `${start} ${value.length === 1 && parseRange(value[0]) ? items[0] : `(${items.join(", ")})`}`;

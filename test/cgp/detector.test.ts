@@ -45,10 +45,11 @@ const model: CgpModel = {
 describe("a rule", () => {
   it("prints with names, and with a shared node once", () => {
     expect(cgpDetector(model).describe().split("\n")).toEqual([
-      '$1 = bytes > 512 and "the service" != http',
+      '$1 = bytes > 512 and not "the service" = http',
       "score = 2 * $1",
       "      + ($1 or bytes - 2 > 0)",
-      '      - sqrt(bytes) * ("the service" != http)',
+      '      - sqrt(bytes) * (not "the service" = http)',
+      "# missing numbers read as: bytes 0",
       "attack when score > 0",
     ]);
   });
@@ -122,7 +123,9 @@ describe("the rule of a genotype", () => {
       functions: [cgpFunctions.subtract, cgpFunctions.add],
     };
     const rule = cgpModel({ shape: shapeFor(small, 2, 1), genes: [0, 0, 0, 1, 2, 1, 3] }, small);
-    expect(cgpDetector(rule).describe()).toBe("score = b\nattack when score > 0");
+    expect(cgpDetector(rule).describe()).toBe(
+      "score = b\n# missing numbers read as: b 0\nattack when score > 0",
+    );
     expect(cgpDetector(rule).features).toEqual(["b"]);
   });
 });
@@ -162,4 +165,24 @@ describe("a user's function", () => {
     );
     expect(() => cgpDetector(rule, { functions: [{ ...gap, arity: 4 }] })).toThrow(/arity/);
   });
+});
+
+it("says which numbers a record lacks, and prints each test as the rule language means it", () => {
+  const detector = cgpDetector({
+    features: [numericFeature("duration", 40), categoricalFeature("port", ["22", null])],
+    inputs: [
+      { kind: "above", feature: 0, value: 30, negated: false },
+      { kind: "category", feature: 1, value: 0, negated: true },
+      { kind: "category", feature: 1, value: 1, negated: false },
+    ],
+    nodes: [{ function: "and", operands: [0, 1] }],
+    outputs: [3, 2],
+  });
+  const reasons = (record) => detector.explain(record).reasons.map(({ text }) => text);
+  expect(reasons({ duration: 50, port: 80 })).toEqual(["duration > 30 and not port = 22"]);
+  expect(reasons({ duration: null, port: null })).toEqual([
+    "duration > 30 and not port = 22 (duration is missing)",
+    "port is missing",
+  ]);
+  expect(detector.describe()).toContain("# missing numbers read as: duration 40");
 });

@@ -1,7 +1,7 @@
 import { cgpFunctions, cgpPaper, constantNode, type Expression, evaluateExpression } from "evo-ids";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { Estimator, summarizeValues } from "../../src/methods/cgp/evaluation/summary.js";
+import { encloseValues, IntervalArithmetic } from "../../src/methods/cgp/evaluation/intervals.js";
 import { asOperation } from "../../src/methods/cgp/functions/function.js";
 import { plainFunctions } from "./support.js";
 
@@ -39,11 +39,11 @@ it.each(functions)("%s stays within what is estimated from its operands' ranges"
     fc.property(values, values, values, (...columns) => {
       const summaries = columns.slice(0, given.arity).map((column) => {
         const summary = blank();
-        summarizeValues(Float64Array.from(column), column.length, summary);
+        encloseValues(Float64Array.from(column), column.length, summary);
         return summary;
       });
       const estimate = blank();
-      new Estimator().estimate(asOperation(given), summaries, estimate);
+      new IntervalArithmetic().enclose(asOperation(given), summaries, estimate);
       const { low, high, isTwoValued } = estimate;
       const [as, bs, cs] = columns;
       const results = as.flatMap((a) =>

@@ -17,7 +17,7 @@ import {
 import { checkDetectorLaws } from "evo-ids/testing";
 import { describe, expect, it } from "vitest";
 import { labelTotals } from "../../src/fitting/totals.js";
-import { sampleRows } from "../../src/methods/cgp/trainer.js";
+import { balancedSample } from "../../src/methods/cgp/trainer.js";
 import { exclusiveOr } from "../support/exclusive-or.js";
 import { throughJson } from "../support/json.js";
 import { dataFolder, loadTask } from "../support/tasks.js";
@@ -134,7 +134,7 @@ it("puts thresholds at round numbers where the labels change", () => {
 
 it("samples the common label, keeps the rare one, and weighs both as before", () => {
   const rows = trainingRows(traffic(10_000, 1, 0.01));
-  const sample = sampleRows(rows, 2000, createRandom(1));
+  const sample = balancedSample(rows, 2000, createRandom(1));
   const [[normals, attacks], sampled] = [labelTotals(rows), labelTotals(sample)];
   expect(sample.rowCount).toBeLessThan(2200);
   expect(sampled[1]).toBe(attacks);

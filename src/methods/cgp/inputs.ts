@@ -8,8 +8,7 @@ import {
   operationNode,
 } from "../../detector/expression/expression.js";
 import { checkInteger, InputError } from "../../internal/errors.js";
-import { type Formula, negate } from "../../rules/formula.js";
-import { formulaText, wordText } from "../../rules/print.js";
+import { comparisonText, wordText } from "../../rules/print.js";
 import type { CgpFunction } from "./functions/function.js";
 import type { CgpShape } from "./genotype.js";
 
@@ -63,15 +62,15 @@ export function cgpInputNode(input: CgpInput, features: readonly Feature[]): Exp
     : operationNode("greater", featureNode(feature), input.value);
 }
 
-/** The condition that a feature's category, by index, stands for. */
-function categoryFormula(feature: Feature, category: number): Formula {
+/** A category's test as rule text. Its negation holds of a missing value too, which `!=` would not. */
+function categoryTestText(feature: Feature, category: number, negated: boolean): string {
   const field = feature.name;
-  const isMissing: Formula = { field, test: "is", value: "missing" };
-  const name = feature.kind === "numeric" ? null : feature.categories[category];
-  if (name === null) return isMissing;
-  if (feature.kind === "presence") return negate(isMissing);
+  const name = feature.kind === "categorical" ? feature.categories[category] : null;
+  const isPresent = feature.kind === "presence" && category === 0;
+  const not = negated === isPresent ? "" : "not ";
+  if (name === null) return not + comparisonText({ field, test: "is", value: "missing" });
   const isNumber = Number.isFinite(Number(name)) && String(Number(name)) === name;
-  return { field, test: "=", value: isNumber ? Number(name) : name };
+  return not + comparisonText({ field, test: "=", value: isNumber ? Number(name) : name });
 }
 
 /** An input as a rule shows it: `2`, `bytes`, `bytes > 512` or `not service = http`. */
@@ -80,11 +79,9 @@ export function cgpInputText(input: CgpInput, features: readonly Feature[]): str
   const feature = features[input.feature];
   if (input.kind === "number") return wordText(feature.name);
   const { value, negated } = input;
-  if (input.kind === "above") {
-    return formulaText({ field: feature.name, test: negated ? "<=" : ">", value });
-  }
-  const formula = categoryFormula(feature, value);
-  return formulaText(negated ? negate(formula) : formula);
+  return input.kind === "above"
+    ? comparisonText({ field: feature.name, test: negated ? "<=" : ">", value })
+    : categoryTestText(feature, value, negated);
 }
 
 /** What a genotype's numbers stand for: its input addresses and its function genes. */

@@ -2,6 +2,7 @@ import type { Dataset } from "../../data/dataset/dataset.js";
 import { withTwoClasses } from "../../data/dataset/labels.js";
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining, type Training } from "../../detector/training/training.js";
+import { bestFirst } from "../../evolution/fitness.js";
 import { type Random, restoreRandom } from "../../evolution/random/random.js";
 import { evolutionStrategy } from "../../evolution/strategy.js";
 import type { PopulationState } from "../../evolution/types.js";
@@ -18,11 +19,11 @@ import { cgpModel } from "./phenotype.js";
 /** Weights are whole multiples of this power of two, so that their sums are exact in any order. */
 const WEIGHT_UNIT = 2 ** -10;
 
-/** A stored rule that now scores within this of its stored fitness reads the inputs that it did. */
-const SAME_FITNESS = 0.005;
+/** A stored rule whose fitness has risen by less than this is as good as it was. */
+const SLIGHT_LOSS = 0.005;
 
 /** About `maxRows` rows at most, shared evenly between the labels and weighted to stand for all. */
-function balancedSample(rows: TrainingRows, maxRows: number, random: Random): TrainingRows {
+export function balancedSample(rows: TrainingRows, maxRows: number, random: Random): TrainingRows {
   if (rows.rowCount <= maxRows) return rows;
   const sample = thinRows(withTwoClasses(rows), maxRows, random);
   const weights = sample.weights.map((weight) => Math.round(weight / WEIGHT_UNIT) * WEIGHT_UNIT);
@@ -74,12 +75,20 @@ export function cgpTraining(
       return {
         ...search,
         finish: ({ best }) => cgpDetector(cgpModel(best.genotype, vocabulary), vocabulary),
-        // Genes are addresses among the fitted inputs. Where those are no longer the same, it starts anew.
+        // Genes are addresses among fitted inputs, and rounding can move a threshold of no gain. A
+        // rule that this has harmed gets all its generations again.
         migrate(state: PopulationState<CgpGenotype>) {
-          const { genotype, fitness: stored } = state.best;
-          const isSame =
-            genotype.shape.inputs === inputs.length && fitness(genotype) <= stored + SAME_FITNESS;
-          return isSame ? state : search.start(restoreRandom(state.random));
+          if (state.best.genotype.shape.inputs !== inputs.length)
+            return search.start(restoreRandom(state.random));
+          const population = state.population
+            .map(({ genotype }) => ({ genotype, fitness: fitness(genotype) }))
+            .sort(bestFirst("minimize"));
+          const [best] = population;
+          const restart = best.fitness > state.bestFitness + SLIGHT_LOSS && {
+            generation: 0,
+            improvedAt: 0,
+          };
+          return { ...state, population, best, bestFitness: best.fitness, ...restart };
         },
       };
     },
