@@ -17,6 +17,7 @@ export {
   groupClasses,
   subsetDataset,
 } from "./dataset/dataset.js";
+export { obviousLabelColumn } from "./dataset/find-label.js";
 export type { Label } from "./dataset/labels.js";
 export type { GroupedRows } from "./dataset/partition.js";
 export {

@@ -51,9 +51,7 @@ function normalLabelOf(labelled: readonly Table[], label: string): number | stri
 
 /** For the label and the attack class, what a table that lacks the column gets in its place. */
 function labelFills(tables: readonly Table[]): Map<string, number | string | null> {
-  const labels = tables.map((table) =>
-    obviousLabelColumn(table, recognizeLayout(table.columnNames)),
-  );
+  const labels = tables.map((table) => obviousLabelColumn(table));
   const names = [...new Set(labels)].filter((name) => name !== undefined);
   const isShared = (name: string) => tables.every(({ columnNames }) => columnNames.includes(name));
   const fills = new Map<string, number | string | null>();

@@ -182,7 +182,7 @@ export function readLabels(table: Table, options: DatasetOptions = {}): Labellin
 /** Whether a table has a column that {@link createDataset} would take for its labels. */
 export function hasLabels(table: Table): boolean {
   checkTable(table);
-  return obviousLabelColumn(table, recognizeLayout(table.columnNames)) !== undefined;
+  return obviousLabelColumn(table) !== undefined;
 }
 
 /** The labelling of a table that has an obvious label column. In any other, all rows count as normal. */

@@ -3,6 +3,7 @@
 import { InputError, showValue, showValues } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import { covers, type Layout, nameKey } from "../layouts/layout.js";
+import { recognizeLayout } from "../layouts/layouts.js";
 import { groupRows } from "../table/groups.js";
 import { type Column, cellAt, getColumn, storageOf, type Table } from "../table/table.js";
 import {
@@ -71,7 +72,10 @@ function judgesAnyRow(column: Column): boolean {
 }
 
 /** The column that obviously holds the labels, if there is one. An empty one holds none. */
-export function obviousLabelColumn(table: Table, layout?: Layout): string | undefined {
+export function obviousLabelColumn(
+  table: Table,
+  layout = recognizeLayout(table.columnNames),
+): string | undefined {
   return labelCandidates(table, layout).find((name) => judgesAnyRow(getColumn(table, name)));
 }
 
