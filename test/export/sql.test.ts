@@ -143,6 +143,19 @@ describe.each(sqlDialects)("toSql on %s", (dialect) => {
     ]);
   });
 
+  it("gives rules and fields any name", async () => {
+    await load([
+      ["key", "TEXT", ["10.0.0.1", "11.0.0.1", null]],
+      ["score", "BIGINT", [1, null, 3]],
+    ]);
+    await expectSameRules(
+      parseRules(`alert true when key in 10.0.0.0/8
+        alert key when not score > 2
+        alert KEY when score > 0
+        alert row_id when key is missing`),
+    );
+  });
+
   it("runs rules beside other detectors", async () => {
     await load(spelledColumns);
     const rules = parseRules("alert word as odd when word = http or real > 20");

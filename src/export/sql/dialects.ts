@@ -46,13 +46,12 @@ export interface Dialect {
   hex(value: string): string;
   /** An address with each part padded with zeros, or NULL if the text has another form. */
   padAddress(text: string, form: AddressForm): string;
+  /** Names that a column of the query must not take, since they mean something else there. */
+  readonly reserved: readonly string[];
   /** Two columns with the same key are one to the engine. */
   nameKey(name: string): string;
   guard(): Guard;
 }
-
-/** The names that {@link Dialect.selectRaw} takes for itself. */
-export const RAW_NAMES = ["word_values", "decimal_pattern", "number_types"];
 
 const functions = { min: "LEAST", max: "GREATEST", log: "LN", pow: "POW", fill: "COALESCE" };
 const among = (value: string, literals: readonly string[]) =>
@@ -103,6 +102,7 @@ const duckdb: Dialect = {
   epoch: (text) => `epoch(${text}::TIMESTAMP)`,
   hex: (value) => `printf('%x', ${value})`,
   padAddress: (text, form) => padByPattern(text, form, "'\\1'"),
+  reserved: ["word_values", "decimal_pattern", "number_types"],
   nameKey: foldCase,
   guard: () => (node) => node,
 };
@@ -150,6 +150,8 @@ const sqlite: Dialect = {
   hex: (value) => `printf('%x', ${value})`,
   padAddress: (text, { separator, count, width, test }) =>
     `(SELECT CASE WHEN count(*) = ${count} AND min(${test}) THEN group_concat(substr('0000' || value, -${width}), '${separator}') END FROM json_each('[' || replace(json_quote(${text} || ''), '${separator}', '","') || ']'))`,
+  // A column would hide TRUE, and would be hidden by one of json_each.
+  reserved: "true key value type atom id parent fullkey path json root rowid".split(" "),
   nameKey: foldCase,
   guard: () => guardRounding,
 };
@@ -183,6 +185,7 @@ const postgresql: Dialect = {
   epoch: (text) => `extract(epoch FROM ${text}::timestamp)::float8`,
   hex: (value) => `to_hex(${value})`,
   padAddress: (text, form) => `${padByPattern(text, form, "E'\\\\1'")} COLLATE "C"`,
+  reserved: [],
   nameKey: truncateName,
   guard: underflowGuard,
 };

@@ -12,7 +12,7 @@ import { simplify } from "../steps/simplify.js";
 import { isRead, type Step, stepFactory, stepsInOrder } from "../steps/step.js";
 import { numberedNames, toVariables, type Variable } from "../steps/variables.js";
 import { toText } from "../text.js";
-import { type Dialect, dialects, RAW_NAMES, type SqlDialect } from "./dialects.js";
+import { type Dialect, dialects, type SqlDialect } from "./dialects.js";
 import { expandLog1p } from "./guards.js";
 import { foldCase, quoteName } from "./quoting.js";
 import { checkRules, firedRules, ruleNotes, ruleSetComment } from "./rules.js";
@@ -78,8 +78,11 @@ function checkDistinct(names: readonly string[], dialect: Dialect, place: string
 }
 
 /** Names a column after its rule or field where that name is free, and else by a number. */
-function columnNames(keep: readonly string[], { nameKey }: Dialect): (step: Step) => string {
-  const taken = new Set([...keep, ...RAW_NAMES, ""].map(nameKey));
+function columnNames(
+  keep: readonly string[],
+  { nameKey, reserved }: Dialect,
+): (step: Step) => string {
+  const taken = new Set([...keep, ...reserved, ""].map(nameKey));
   const isTaken = (name: string) => taken.has(nameKey(name));
   const numbered = numberedNames(isTaken);
   return (step) => {
@@ -140,7 +143,8 @@ function writeQuery({ dialect, table, keep, stages, verdict, notes, print }: Que
 
 /**
  * One SELECT that gives `score`, `attack` and `category` for each row of a table whose columns are
- * named like the detector's features, and `rules`, the ids of the rules that hold, if it has any. It has no final semicolon, so it can be a view or a subquery.
+ * named like the detector's features. A model with rules also gives `rules`, the ids of those that
+ * hold. It has no final semicolon, so it can be a view or a subquery.
  *
  * @example
  * const query = toSql(detector, { dialect: "postgresql", table: "conn", keep: ["uid"] });

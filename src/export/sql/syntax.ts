@@ -5,8 +5,8 @@ import { isRead, type Read, type Step, type TextFunction } from "../steps/step.j
 import type { AddressForm, Dialect } from "./dialects.js";
 import { quoteName } from "./quoting.js";
 
-/** Sums and lists of cases fill lines of this width, so that the rules above them stand out. */
-export const SQL_WIDTH = 150;
+/** Sums and cases fill lines about as long as the reading of a field, so that the rules stand out. */
+export const SQL_WIDTH = 300;
 
 const IPV4: AddressForm = {
   separator: ".",
