@@ -101,9 +101,9 @@ describe("trainNovelty", () => {
     ]);
   });
 
-  it.each([1, 2, 3])("is not blinded by one huge value, in row %i", (at) => {
+  it.each([1, 2, 3, 4, 5, 6])("is not blinded by one huge value, in row %i", (at) => {
     const bytes = (row: number) => (row === at ? 2 ** 64 : 400 + (row % 200));
-    const spoilt = trainNovelty(quietTable({ bytes }), quick);
+    const spoilt = trainNovelty(quietTable({ bytes }, 600), quick);
     expect(spoilt.detect({ ...usual, bytes: 2000 }).attack).toBe(true);
   });
 

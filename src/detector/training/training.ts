@@ -41,6 +41,8 @@ export interface TrainingDefinition<State extends SearchState, Result extends De
   readonly formerDefaults?: object;
   /** Whether normal rows alone are enough. Default false. */
   readonly unsupervised?: boolean;
+  /** Sets a budget's threshold from the held-out rows' scores. Default {@link budgetThreshold}. */
+  threshold?(scores: Float64Array, falsePositiveRate: number): number;
   /**
    * Makes the search, given the rows to fit on and a stream for its preparation. Its `start` is
    * always given a stream, so it needs no seed of its own. `budget` comes with a `falsePositiveRate`.
@@ -109,7 +111,10 @@ export function defineTraining<State extends SearchState, Result extends Detecto
       const detector = search.finish(state);
       if (!budget) return detector;
       const scores = withThreshold(detector, 0).score(budget.heldOut.table);
-      return withThreshold(detector, budgetThreshold(scores, budget.rate));
+      return withThreshold(
+        detector,
+        (definition.threshold ?? budgetThreshold)(scores, budget.rate),
+      );
     },
     findFault: (detector) =>
       unsupervised ? undefined : findFault(detector, dataset, usual.budget),

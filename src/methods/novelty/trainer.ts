@@ -19,6 +19,7 @@ import { NORMAL_CLASS } from "../../data/dataset/labels.js";
 import { inputColumn } from "../../data/encoding/inputs.js";
 import { recognizeLayout } from "../../data/layouts/layouts.js";
 import type { Table } from "../../data/table/table.js";
+import { budgetThreshold } from "../../detector/budget.js";
 import { parseTrainerOptions, type TrainerOptions } from "../../detector/training/options.js";
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining, type Training } from "../../detector/training/training.js";
@@ -52,6 +53,8 @@ import {
 const DEFAULT_CLUSTERS = 64;
 /** By default a cluster has this many distinct rows on average, so that its spread can be measured. */
 const ROWS_PER_CLUSTER = 12;
+/** How many times the next score the highest must be to count as a corrupt row's. */
+const OUTLYING_SCORE = 10;
 
 interface NoveltySettings extends CMeansSettings {
   /** The most clusters. Default 64, or one for every 12 distinct rows if that is fewer. */
@@ -155,6 +158,16 @@ function noveltySearch(normal: Dataset, settings: NoveltySettings, random: Rando
   };
 }
 
+/**
+ * On a small log the budget's threshold is the highest held-out score, so one corrupt row would blind
+ * the detector. A lone score that far above all others is left to alarm.
+ */
+function noveltyThreshold(scores: Float64Array, falsePositiveRate: number): number {
+  const threshold = budgetThreshold(scores, falsePositiveRate);
+  const second = scores.slice().sort().at(-2) ?? threshold;
+  return threshold > OUTLYING_SCORE * Math.max(second, 1) ? second : threshold;
+}
+
 /** {@link trainNovelty} as a training, with one iteration of c-means to a step. */
 export function noveltyTraining(
   data: Dataset | Table,
@@ -174,6 +187,7 @@ export function noveltyTraining(
     settings,
     extendable: ["maxIterations"],
     unsupervised: true,
+    threshold: noveltyThreshold,
     search: (fit, random) => noveltySearch(fit, settings, random),
   });
 }
