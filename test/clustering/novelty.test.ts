@@ -107,6 +107,13 @@ describe("trainNovelty", () => {
     expect(spoilt.detect({ ...usual, bytes: 2000 }).attack).toBe(true);
   });
 
+  it("does not take a column's commonest value for an outlier", () => {
+    const rate = (row: number) => (row % 10 ? 0 : 0.85 + (row % 7) / 1000);
+    const quiet = trainNovelty(quietTable({ rate }), quick);
+    const alarms = [0, 0.4].map((value) => quiet.detect({ ...usual, rate: value }).attack);
+    expect(alarms).toEqual([false, true]);
+  });
+
   it("ranks a flood first, though 13 of its rows are in the log", () => {
     const isFlood = (row: number) => row % 100 === 7;
     const random = createRandom(2);

@@ -31,7 +31,10 @@ export function usualRange(
   const distinct = sample.filter((value, index) => value !== sample[index - 1]);
   if (distinct.length < 3) return [least, most];
   const tail = Math.ceil(TAIL_SHARE * distinct.length);
-  let [low, high] = [distinct[tail], distinct[distinct.length - 1 - tail]];
+  // A value that many rows have, as 0 often does, is no outlier however far it is from the others.
+  const rowTail = Math.ceil(TAIL_SHARE * sample.length);
+  let low = Math.min(distinct[tail], sample[rowTail]);
+  let high = Math.max(distinct[distinct.length - 1 - tail], sample[sample.length - 1 - rowTail]);
   for (let width = -1; high - low > width; ) {
     width = high - low;
     const reach = gap * (width || Math.abs(high) || 1);
