@@ -60,7 +60,7 @@ export function exportCommand(): Command {
     .addOption(new Option("--to <format>").choices(Object.keys(exporters)).makeOptionMandatory())
     .option("--out <file>", "where to write it (default: standard output)")
     .optionsGroup("Sigma:")
-    .option("--ecs", "names Zeek's fields as the Elastic Common Schema does")
+    .option("--ecs", "names Zeek's fields as Elastic does, which drops orig_bytes and resp_bytes")
     .option("--fields <ours=theirs...>", "other names for fields", pairs)
     .option("--logsource <key=value...>", "such as product=zeek service=conn", pairs)
     .option("--ignore-case", "for a back end that cannot match letter case")
