@@ -23,8 +23,9 @@ export function normalRowsNeeded(falsePositiveRate: number): number {
 /**
  * How many of n held-out normal rows may alarm. A threshold that k of them pass breaks the budget r
  * with chance P(Binomial(n, r) ≤ k), so this is the largest k that keeps that within the risk, or 0.
+ * Where the best of several `tries` will be kept, they share the risk.
  */
-export function allowedAlarms(normalRows: number, falsePositiveRate: number): number {
+export function allowedAlarms(normalRows: number, falsePositiveRate: number, tries = 1): number {
   const needed = normalRowsNeeded(falsePositiveRate);
   if (normalRows < needed) {
     throw new InputError(
@@ -37,7 +38,7 @@ export function allowedAlarms(normalRows: number, falsePositiveRate: number): nu
   let chance = 0;
   for (let alarms = 0; alarms < normalRows; alarms++) {
     chance += Math.exp(logTerm);
-    if (chance > RISK) return Math.max(alarms - 1, 0);
+    if (chance > RISK / tries) return Math.max(alarms - 1, 0);
     logTerm += Math.log((odds * (normalRows - alarms)) / (alarms + 1));
   }
   return normalRows - 1;

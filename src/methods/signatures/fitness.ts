@@ -34,7 +34,8 @@ const BUDGET_POWER = 3;
 /** Under a budget, a false alarm still costs this much, so that none is raised for nothing. */
 const LEAST_PRICE = 0.1;
 
-const UNSEEN = 0.05;
+/** A condition that is fitted close to the normal rows hides false alarms, so it is charged for this many. */
+const HIDDEN_ALARMS = 0.05;
 
 /** Under a budget, the cost of false alarms, and of one more. */
 function budgetCost(falseAlarms: number, allowed: number, attacks: number) {
@@ -73,7 +74,7 @@ export function assess(set: SignatureSet, problem: SignatureProblem): Prices & {
   return {
     cost: missed + LEAST_PRICE * falseAlarms + cost,
     falseAlarm: slope,
-    condition: condition + UNSEEN * slope,
+    condition: condition + HIDDEN_ALARMS * slope,
   };
 }
 

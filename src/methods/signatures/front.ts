@@ -1,12 +1,7 @@
-// The front of size against errors: how the search keeps it, and how it becomes detectors.
-import type { Budget } from "../../detector/training/hold-out.js";
-import { isBetter } from "../../evolution/fitness.js";
-import type { Replacement } from "../../evolution/replacement.js";
 import type { Individual } from "../../evolution/types.js";
-import { countRows, createRowSet } from "../../fitting/row-sets.js";
+import { createRowSet } from "../../fitting/row-sets.js";
 import { sumOf } from "../../internal/vectors.js";
 import { type RulesDetector, rulesDetector } from "../../rules/detector.js";
-import { tableMatcher } from "../../rules/match-table.js";
 import { assess } from "./fitness.js";
 import { type SignatureSet, signatureFormula, signatureSetSize } from "./genotype.js";
 import { leadingClass, newRuleId, reliability } from "./naming.js";
@@ -25,22 +20,6 @@ export interface FrontPoint {
   readonly detector: RulesDetector;
 }
 
-/**
- * Keeps the fittest set of each size, as MAP-Elites keeps one for each cell (Mouret and Clune, 2015).
- * Sets of different sizes never compete, so one search holds the whole front. A child wins a tie.
- */
-export function bestOfEachSize(): Replacement<SignatureSet> {
-  return (parents, children, { goal }) => {
-    const bySize = new Map<number, Individual<SignatureSet>>();
-    for (const member of [...parents, ...children]) {
-      const size = signatureSetSize(member.genotype);
-      const holder = bySize.get(size);
-      if (!holder || !isBetter(goal, holder.fitness, member.fitness)) bySize.set(size, member);
-    }
-    return [...bySize].sort(([a], [b]) => a - b).map(([, member]) => member);
-  };
-}
-
 /** The members that are fitter than all smaller ones, the smallest first. The empty set is left out. */
 function nonDominated(members: readonly Individual<SignatureSet>[]): Individual<SignatureSet>[] {
   const sizeOf = ({ genotype }: Individual<SignatureSet>) => signatureSetSize(genotype);
@@ -56,41 +35,16 @@ function nonDominated(members: readonly Individual<SignatureSet>[]): Individual<
 /** The share of a set's cost that one rounder threshold may add. */
 const ROUNDING_COST = 0.001;
 
-/** The first margin of a tightening, as a share of the attacks' weight, and the factor for each next one. */
-const FIRST_MARGIN = 0.0002;
-const MARGIN_STEP = 1.4;
-
-/**
- * Makes the function that tidies a set and, with a budget, tightens it until the held-out rows let it
- * pass. They only say when to stop, along a path that the other rows fix, so they stand to it as they
- * do to a threshold, and the Neyman-Pearson rule holds.
- */
-function setFinisher(
+/** The sets of a population that beat all smaller ones, tidied, the smallest first. */
+export function tidySets(
+  population: readonly Individual<SignatureSet>[],
   problem: SignatureProblem,
-  budget?: Budget,
-): (set: SignatureSet) => SignatureSet {
+): SignatureSet[] {
   const tidier = new Tidier(problem);
-  const match = budget && tableMatcher(budget.heldOut.table);
-  function overspends(set: SignatureSet): boolean {
-    if (!budget || !match) return false;
-    const alarms = match({
-      gate: "or",
-      parts: set.map((signature) => signatureFormula(signature, problem)),
-    });
-    return countRows(alarms, budget.heldOut.rowCount) > budget.allowedAlarms;
-  }
-  return (evolved) => {
-    const prices = assess(evolved, problem);
-    let set = tidier.tidy(evolved, prices, ROUNDING_COST * prices.cost);
-    for (
-      let margin = FIRST_MARGIN * problem.coverage.totalAttacks;
-      overspends(set);
-      margin *= MARGIN_STEP
-    ) {
-      set = tidier.tighten(set, prices, margin);
-    }
-    return set;
-  };
+  return nonDominated(population).map(({ genotype }) => {
+    const prices = assess(genotype, problem);
+    return tidier.tidy(genotype, prices, ROUNDING_COST * prices.cost);
+  });
 }
 
 /** A set as a detector, the most reliable rule first. */
@@ -113,19 +67,15 @@ function signaturesDetector(set: SignatureSet, problem: SignatureProblem): Rules
   return rulesDetector({ rules });
 }
 
-/** The front of a population, the smallest set first. If no rule pays, it has only the empty set. */
+/** The front of some sets, the smallest first. If none has a rule, it is the empty set alone. */
 export function frontOf(
-  population: readonly Individual<SignatureSet>[],
+  sets: readonly SignatureSet[],
   problem: SignatureProblem,
   fitness: (set: SignatureSet) => number,
-  budget?: Budget,
 ): FrontPoint[] {
   const { coverage } = problem;
-  const finish = setFinisher(problem, budget);
   const scored = (genotype: SignatureSet) => ({ genotype, fitness: fitness(genotype) });
-  const front = nonDominated(
-    nonDominated(population).map(({ genotype }) => scored(finish(genotype))),
-  );
+  const front = nonDominated(sets.map(scored));
   const all = coverage.classCounts(coverage.everyRow);
   return (front.length > 0 ? front : [scored([])]).map(({ genotype, fitness }) => {
     const quiet = coverage.classCounts(

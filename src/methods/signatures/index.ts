@@ -1,5 +1,5 @@
 export { type SignatureErrors, signatureErrors, signatureFitness } from "./fitness.js";
-export { bestOfEachSize, type FrontPoint } from "./front.js";
+export type { FrontPoint } from "./front.js";
 export {
   isValidSignatureSet,
   type Signature,
@@ -11,7 +11,6 @@ export {
 } from "./genotype.js";
 export {
   dropRuleMutation,
-  grownSignatureSet,
   growRuleMutation,
   refineRuleMutation,
   ruleCrossover,
@@ -29,4 +28,5 @@ export {
   reviseSignatures,
   type UnheededRow,
 } from "./revise.js";
+export { bestOfEachSize, type SignatureSearchOptions } from "./search.js";
 export { type SignaturesDetector, signaturesTraining, trainSignatures } from "./trainer.js";

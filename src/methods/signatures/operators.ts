@@ -97,15 +97,3 @@ export function ruleCrossover(problem: SignatureProblem): Crossover<SignatureSet
   }
   return (mother, father, random) => [child(mother, father, random), child(father, mother, random)];
 }
-
-/** Makes the members of a first population: member `index` is grown `index + 1` times from nothing. */
-export function grownSignatureSet(
-  problem: SignatureProblem,
-): (random: Random, index: number) => SignatureSet {
-  const growRule = growRuleMutation(problem);
-  return (random, index) => {
-    let set: SignatureSet = [];
-    for (let grown = 0; grown <= index; grown++) set = growRule(set, random);
-    return set;
-  };
-}

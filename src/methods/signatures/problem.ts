@@ -1,6 +1,6 @@
 // A dataset as the operators and the fitness read it: binned, weighted by cost, and sorted by weight.
 import * as z from "zod/mini";
-import { type Dataset, rowsWhere } from "../../data/dataset/dataset.js";
+import { checkDataset, type Dataset, rowsWhere } from "../../data/dataset/dataset.js";
 import { getColumn } from "../../data/table/table.js";
 import { type CostMatrix, classCosts, costMatrixSchema } from "../../detector/metrics/classes.js";
 import { createRandom, type Random } from "../../evolution/random/random.js";
@@ -78,6 +78,14 @@ function codeBins(rows: DistinctRows, field: string, typical: Int32Array): Field
   return [listedBins(rows, field, typical, undefined, Math.max(CODE_SHARE * typical.length, 3))];
 }
 
+function chooseFields(rows: DistinctRows, random: Random): FieldBins[] {
+  const typical = typicalRows(rows, random);
+  return fitFieldBins(rows, typical).flatMap((bins) => [
+    bins,
+    ...codeBins(rows, bins.field, typical).filter(({ values }) => values.length > 0),
+  ]);
+}
+
 /** Places of rows, the heaviest first and equals in random order, padded with −1 to whole words. */
 function byWeight(places: Int32Array, weights: Float64Array, random: Random): number[] {
   const equals = new Map<number, number[]>();
@@ -123,6 +131,30 @@ function labelledBins(
   };
 }
 
+/** {@link signatureProblem}, for checked options. */
+export function prepareProblem(
+  dataset: Dataset,
+  settings: z.output<z.ZodMiniObject<ReturnType<typeof problemShape>>>,
+  random: Random,
+): SignatureProblem {
+  const { totalConditions = 48, maxRules = totalConditions, rareClassLift, maxRows } = settings;
+  const rows = distinctRows(dataset);
+  const { classNames } = rows;
+  const costs = classCosts(classNames, settings.costs, 1);
+  const savings = alarmSavings({ costs, sizes: classTotals(rows), rareClassLift });
+  const prices = savings.map((saved, index) => Math.max(index === 0 ? -saved : saved, 0));
+  const fields = chooseFields(rows, random);
+  return {
+    fields,
+    maxConditions: Math.min(settings.maxConditions, totalConditions),
+    totalConditions,
+    maxRules,
+    classNames,
+    falsePositiveRate: settings.falsePositiveRate,
+    coverage: new Coverage(labelledBins(rows, fields, { prices, maxRows }, random)),
+  };
+}
+
 /**
  * Prepares a dataset for evolving signatures. The operators, the fitness and the arbitrary take this.
  *
@@ -133,29 +165,11 @@ function labelledBins(
 export function signatureProblem(
   dataset: Dataset,
   options: SignatureProblemOptions = {},
-  random: Random = createRandom(),
 ): SignatureProblem {
+  checkDataset(dataset);
+  if (!dataset.labels.includes(0) || !dataset.labels.includes(1)) {
+    throw new InputError("signatureProblem needs both attacks and normal rows");
+  }
   const settings = parseWith(z.strictObject(problemShape()), options, "signatureProblem");
-  const { totalConditions = 48, maxRules = totalConditions, rareClassLift, maxRows } = settings;
-  const rows = distinctRows(dataset);
-  const { classNames } = rows;
-  const costs = classCosts(classNames, settings.costs, 1);
-  const sizes = classTotals(rows);
-  const savings = alarmSavings({ costs, sizes, rareClassLift });
-  const prices = savings.map((saved, index) => Math.max(index === 0 ? -saved : saved, 0));
-  const typical = typicalRows(rows, random);
-  const fields = fitFieldBins(rows, typical).flatMap((bins) => [
-    bins,
-    ...codeBins(rows, bins.field, typical).filter(({ values }) => values.length > 0),
-  ]);
-  if (fields.length === 0) throw new InputError("Signatures need at least one feature");
-  return {
-    fields,
-    maxConditions: Math.min(settings.maxConditions, totalConditions),
-    totalConditions,
-    maxRules,
-    classNames,
-    falsePositiveRate: settings.falsePositiveRate,
-    coverage: new Coverage(labelledBins(rows, fields, { prices, maxRows }, random)),
-  };
+  return prepareProblem(dataset, settings, createRandom());
 }

@@ -54,11 +54,12 @@ export function separate(separation: Separation, random: Random): Formula[] {
     ],
   };
   const totalConditions = Math.min(maxConditions * marked.rowCount, limits.signatureConditions);
-  const problem = signatureProblem(
-    dataset,
-    { costs, maxConditions, totalConditions, rareClassLift: 0 },
-    random,
-  );
+  const problem = signatureProblem(dataset, {
+    costs,
+    maxConditions,
+    totalConditions,
+    rareClassLift: 0,
+  });
   // The problem scales its weights to a mean of 1, so the price is scaled with them.
   const prices = {
     falseAlarm: 1,

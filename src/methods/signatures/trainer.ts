@@ -1,18 +1,16 @@
 import type { Dataset } from "../../data/dataset/dataset.js";
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining, type Training } from "../../detector/training/training.js";
-import { selectAndVary } from "../../evolution/breeding.js";
-import { geneticAlgorithm } from "../../evolution/genetic.js";
-import { tournamentSelection } from "../../evolution/selection.js";
 import type { PopulationState } from "../../evolution/types.js";
 import type { RulesDetector } from "../../rules/detector.js";
 import { measureRules } from "../../rules/measure.js";
+import { aimOf, withinBudget } from "./budget.js";
 import { signatureFitness } from "./fitness.js";
-import { bestOfEachSize, type FrontPoint, frontOf, smallestAsGood } from "./front.js";
+import { type FrontPoint, frontOf, smallestAsGood, tidySets } from "./front.js";
 import type { SignatureSet } from "./genotype.js";
-import { grownSignatureSet, ruleCrossover, signatureMutation } from "./operators.js";
-import { parseSignaturesOptions, type SignaturesOptions, usualGenerations } from "./options.js";
-import { signatureProblem } from "./problem.js";
+import { parseSignaturesOptions, type SignaturesOptions } from "./options.js";
+import { prepareProblem } from "./problem.js";
+import { signatureSearch } from "./search.js";
 
 /** A trained set of `alert` rules. */
 export interface SignaturesDetector extends RulesDetector {
@@ -26,40 +24,23 @@ export function signaturesTraining(
   options: SignaturesOptions = {},
 ): Training<PopulationState<SignatureSet>, SignaturesDetector> {
   const settings = parseSignaturesOptions(options);
-  const { seed: _, generations, mutate, crossover, fitness: scorer, ...bounds } = settings;
+  const { totalConditions, fitness = signatureFitness } = settings;
   return defineTraining({
     method: "signatures",
     dataset,
     settings,
     extendable: ["generations"],
     search(fit, random, budget) {
-      // Aim at the rate that the held-out rows will let pass, which is below the budget.
-      const falsePositiveRate = budget && (budget.allowedAlarms + 0.5) / budget.heldOut.rowCount;
-      const problem = signatureProblem(fit, { ...bounds, falsePositiveRate }, random);
-      const fitness = (scorer ?? signatureFitness)(problem);
+      const falsePositiveRate = budget && aimOf(budget);
+      const problem = prepareProblem(fit, { ...settings, falsePositiveRate }, random);
       return {
-        ...geneticAlgorithm({
-          goal: "minimize",
-          populationSize: 8,
-          create: grownSignatureSet(problem),
-          breed: selectAndVary({
-            select: tournamentSelection({ size: 5, independent: true }),
-            crossover: (crossover ?? ruleCrossover)(problem),
-            crossoverRate: 0.7,
-            mutate: (mutate ?? signatureMutation)(problem),
-            children: 8,
-          }),
-          replace: bestOfEachSize(),
-          fitness,
-          generations: generations ?? usualGenerations(problem),
-        }),
+        ...signatureSearch(problem, settings),
         finish({ population }) {
-          const front = frontOf(population, problem, fitness, budget);
-          const isSizeGiven = bounds.totalConditions !== undefined;
-          const { detector } = isSizeGiven
-            ? front[front.length - 1]
-            : smallestAsGood(front, problem);
-          return { ...measureRules(detector, dataset), front };
+          const tidied = tidySets(population, problem);
+          const sets = budget ? withinBudget(tidied, problem, budget) : tidied;
+          const front = frontOf(sets, problem, fitness(problem));
+          const chosen = totalConditions ? front[front.length - 1] : smallestAsGood(front, problem);
+          return { ...measureRules(chosen.detector, dataset), front };
         },
       };
     },

@@ -1,0 +1,85 @@
+// The search: a genetic algorithm whose population is the best set of each size.
+import { selectAndVary } from "../../evolution/breeding.js";
+import { isBetter } from "../../evolution/fitness.js";
+import { geneticAlgorithm } from "../../evolution/genetic.js";
+import type { Replacement } from "../../evolution/replacement.js";
+import { tournamentSelection } from "../../evolution/selection.js";
+import type { PopulationSearch } from "../../evolution/strategy.js";
+import type { Crossover, Individual, Mutation } from "../../evolution/types.js";
+import { signatureFitness } from "./fitness.js";
+import { type SignatureSet, signatureSetSize } from "./genotype.js";
+import { growRuleMutation, ruleCrossover, signatureMutation } from "./operators.js";
+import type { SignatureProblem } from "./problem.js";
+
+/** The parts of the search that can be replaced. Each needs the training rows, so is a function of the problem. */
+export interface SignatureSearchOptions {
+  /** Each has eight children. Default: from 80 to 500, more where rows are few. */
+  readonly generations?: number;
+  /** Default `signatureMutation`. */
+  readonly mutate?: (problem: SignatureProblem) => Mutation<SignatureSet>;
+  /** Default `ruleCrossover`. */
+  readonly crossover?: (problem: SignatureProblem) => Crossover<SignatureSet>;
+  /** What to minimise, as a cost for each row. Default `signatureFitness`. */
+  readonly fitness?: (problem: SignatureProblem) => (set: SignatureSet) => number;
+}
+
+/**
+ * Keeps the fittest set of each size, as MAP-Elites keeps one for each cell (Mouret and Clune, 2015).
+ * Sets of different sizes never compete, so one search holds the whole front. A child wins a tie.
+ */
+export function bestOfEachSize(): Replacement<SignatureSet> {
+  return (parents, children, { goal }) => {
+    const bySize = new Map<number, Individual<SignatureSet>>();
+    for (const member of [...parents, ...children]) {
+      const size = signatureSetSize(member.genotype);
+      const holder = bySize.get(size);
+      if (!holder || !isBetter(goal, holder.fitness, member.fitness)) bySize.set(size, member);
+    }
+    return [...bySize].sort(([a], [b]) => a - b).map(([, member]) => member);
+  };
+}
+
+const CHILDREN = 8;
+const TOURNAMENT = 5;
+const CROSSOVER_RATE = 0.7;
+
+/** Generations × rows that a search of up to 48 conditions spends by default. */
+const WORK = 4_000_000;
+
+/** A generation's time grows with the rows, so a search on few rows can afford more of them. */
+function usualGenerations({ coverage, totalConditions }: SignatureProblem): number {
+  const affordable = Math.min(Math.max(WORK / coverage.rows.rowCount, 80), 500);
+  return Math.round(affordable * Math.max(totalConditions / 48, 1));
+}
+
+/** The search on a problem. */
+export function signatureSearch(
+  problem: SignatureProblem,
+  options: SignatureSearchOptions,
+): PopulationSearch<SignatureSet> {
+  const {
+    mutate = signatureMutation,
+    crossover = ruleCrossover,
+    fitness = signatureFitness,
+  } = options;
+  const growRule = growRuleMutation(problem);
+  return geneticAlgorithm<SignatureSet>({
+    goal: "minimize",
+    populationSize: CHILDREN,
+    create(random, index) {
+      let set: SignatureSet = [];
+      for (let grown = 0; grown <= index; grown++) set = growRule(set, random);
+      return set;
+    },
+    breed: selectAndVary({
+      select: tournamentSelection({ size: TOURNAMENT, independent: true }),
+      crossover: crossover(problem),
+      crossoverRate: CROSSOVER_RATE,
+      mutate: mutate(problem),
+      children: CHILDREN,
+    }),
+    replace: bestOfEachSize(),
+    fitness: fitness(problem),
+    generations: options.generations ?? usualGenerations(problem),
+  });
+}
