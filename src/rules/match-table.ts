@@ -43,15 +43,18 @@ function keepBetween(rows: RowSet, values: Float64Array, low: number, high: numb
   }
 }
 
-/** `passes` has 1 or 0 for a missing value, and then for each category. */
-function keepCategories(rows: RowSet, codes: Int32Array, passes: Uint8Array): void {
-  for (let index = 0; index < rows.length; index++) {
+/**
+ * `passes` has 1 or 0 for a missing value, and then for each category. The set must not be named
+ * `rows`: the minifier of Vite 8.4 would inline this function with `let rows = rows`.
+ */
+function keepCategories(set: RowSet, codes: Int32Array, passes: Uint8Array): void {
+  for (let index = 0; index < set.length; index++) {
     let kept = 0;
-    for (let word = rows[index]; word !== 0; word &= word - 1) {
+    for (let word = set[index]; word !== 0; word &= word - 1) {
       const bit = lowestOne(word);
       kept |= passes[codes[32 * index + bit] + 1] << bit;
     }
-    rows[index] = kept;
+    set[index] = kept;
   }
 }
 
