@@ -1,39 +1,72 @@
+// The three plots.
 import * as Plot from "@observablehq/plot";
 import type { Evaluation, OperatingPoint } from "evo-ids";
-import type { Step } from "./messages.js";
-import { element, percent } from "./page.js";
+import { element } from "./dom.js";
+import type { Front } from "./worker/review.js";
+import type { Convergence } from "./worker/session.js";
 
 const ACCENT = "var(--accent)";
+const CURRENT = { r: 5.5, fill: "var(--alarm)", stroke: "white" };
 
-function draw(id: string, options: Plot.PlotOptions): void {
+const tickFormat = (share: number) => `${Number((100 * share).toPrecision(3))}%`;
+
+function draw(id: string, options: Plot.PlotOptions) {
   const holder = element(id);
-  holder.replaceChildren(
-    Plot.plot({ width: holder.clientWidth, style: { fontSize: "11px" }, ...options }),
-  );
+  holder.hidden = false;
+  const plot = Plot.plot({ width: holder.clientWidth, style: { fontSize: "11px" }, ...options });
+  plot.setAttribute("role", "img");
+  holder.replaceChildren(plot);
+  return plot;
 }
 
 /** The best fitness so far, by step. */
-export function drawConvergence(steps: readonly Step[]): void {
-  const finite = steps.filter(({ fitness }) => Number.isFinite(fitness));
+export function drawConvergence({ goal, steps }: Convergence): void {
+  const label = goal === "minimize" ? "cost (lower is better)" : "fitness (higher is better)";
+  const position = { x: "generation", y: "bestFitness" };
   draw("convergence", {
-    height: 170,
+    ariaLabel: `Convergence: ${label} by step`,
+    height: 150,
     marginLeft: 48,
     marginBottom: 34,
     x: { label: "step", ticks: 4 },
-    y: { label: "best fitness", grid: true, ticks: 4, nice: true },
+    y: { label, labelArrow: "none", grid: true, ticks: 4, nice: true },
     marks: [
-      Plot.line(finite, { x: "generation", y: "fitness", stroke: ACCENT, strokeWidth: 2 }),
-      Plot.dot(finite.slice(-1), { x: "generation", y: "fitness", fill: ACCENT }),
+      Plot.line(steps, { ...position, stroke: ACCENT, strokeWidth: 2 }),
+      Plot.dot(steps.slice(-1), { ...position, fill: ACCENT }),
     ],
   });
+}
+
+/** Training errors against size. A click picks the nearest size. */
+export function drawFront(points: Front["points"], size: number, pick: (size: number) => void) {
+  const errors = points.map(({ conditions, accuracy }) => ({ x: conditions, y: 1 - accuracy }));
+  const position = { x: "x", y: "y" };
+  const plot = draw("front", {
+    ariaLabel: "The front: training errors against conditions",
+    height: 150,
+    marginBottom: 34,
+    x: { label: "conditions", ticks: 5, tickFormat: "d", interval: 1, type: "linear" },
+    y: { label: "training errors", type: "sqrt", zero: true, ticks: 4, tickFormat, grid: true },
+    marks: [
+      Plot.line(errors, { ...position, stroke: ACCENT }),
+      Plot.dot(errors, { ...position, r: 2.5, fill: ACCENT }),
+      Plot.dot([errors[size]], { ...position, ...CURRENT }),
+    ],
+  });
+  plot.onclick = ({ clientX }) => {
+    const { left, width } = plot.getBoundingClientRect();
+    const clicked = ((clientX - left) / width) * Number(plot.getAttribute("width"));
+    const distances = errors.map(({ x }) => Math.abs(plot.scale("x")?.apply(x) - clicked));
+    pick(distances.indexOf(Math.min(...distances)));
+  };
 }
 
 /** The ROC curve and where the threshold stands on it. The axis is stretched where budgets lie. */
 export function drawRoc(points: readonly OperatingPoint[], current: Evaluation): void {
   const position = { x: "falsePositiveRate", y: "detectionRate" };
-  const tickFormat = (share: number) => `${100 * share}%`;
   draw("roc", {
-    height: 215,
+    ariaLabel: "ROC curve: detections against false positives",
+    height: 190,
     marginBottom: 36,
     x: {
       label: "false positives",
@@ -47,30 +80,7 @@ export function drawRoc(points: readonly OperatingPoint[], current: Evaluation):
     marks: [
       Plot.areaY(points, { x: position.x, y1: 0, y2: position.y, fill: ACCENT, fillOpacity: 0.08 }),
       Plot.line(points, { ...position, stroke: ACCENT, strokeWidth: 2 }),
-      Plot.dot([current], { ...position, r: 5.5, fill: "var(--alarm)", stroke: "white" }),
-    ],
-  });
-}
-
-/** A bar for each attack class, the largest class first. */
-export function drawClasses({ byClass }: Evaluation): void {
-  draw("classes", {
-    height: byClass.length * Math.min(Math.max(250 / byClass.length, 18), 48),
-    marginLeft: 92,
-    marginRight: 48,
-    x: { domain: [0, 1], axis: null },
-    y: { domain: byClass.map(({ name }) => name), axis: null, padding: 0.35 },
-    marks: [
-      Plot.axisY({ tickSize: 0, lineWidth: 7.5, textOverflow: "ellipsis", label: null }),
-      Plot.barX(byClass, { x: 1, y: "name", fill: "var(--line)", rx: 3 }),
-      Plot.barX(byClass, { x: "detectionRate", y: "name", fill: ACCENT, rx: 3 }),
-      Plot.text(byClass, {
-        x: 1,
-        y: "name",
-        text: ({ detectionRate }) => percent(detectionRate, 1),
-        textAnchor: "start",
-        dx: 6,
-      }),
+      Plot.dot([current], { ...position, ...CURRENT }),
     ],
   });
 }

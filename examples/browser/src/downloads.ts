@@ -1,38 +1,29 @@
-import { type Detector, toDot, toJavaScript, toSql, toText } from "evo-ids";
-import { showError, textElement } from "./page.js";
+// The download buttons. One that is off stands beside its reason.
+import { create, element } from "./dom.js";
+import type { Export } from "./worker/exports.js";
 
-const formats: readonly [label: string, file: string, write: (detector: Detector) => string][] = [
-  ["Model", "detector.json", (detector) => JSON.stringify(detector)],
-  ["Text", "detector.txt", toText],
-  ["JavaScript", "detector.mjs", toJavaScript],
-  ["DuckDB", "detector.duckdb.sql", (detector) => toSql(detector, { dialect: "duckdb" })],
-  ["SQLite", "detector.sqlite.sql", (detector) => toSql(detector, { dialect: "sqlite" })],
-  [
-    "PostgreSQL",
-    "detector.postgresql.sql",
-    (detector) => toSql(detector, { dialect: "postgresql" }),
-  ],
-  ["DOT", "detector.dot", toDot],
-];
-
-function save(download: string, content: string): void {
+function save({ file, content }: Partial<Export> = {}): void {
+  if (content === undefined) return;
   const href = URL.createObjectURL(new Blob([content]));
-  Object.assign(document.createElement("a"), { href, download }).click();
+  create("a", { href, download: file }).click();
   URL.revokeObjectURL(href);
 }
 
-/** A button for each format. It saves the detector as it is when pressed, or says why it cannot. */
-export function downloadButtons(current: () => Detector): HTMLButtonElement[] {
-  return formats.map(([label, file, write]) => {
-    const button = textElement("button", `↓ ${label}`);
-    button.onclick = () => {
-      try {
-        save(file, write(current()));
-        showError();
-      } catch (error) {
-        showError((error as Error).message);
-      }
-    };
-    return button;
+/** Shows a button for each format. It saves from `current`, which waits for any change under way. */
+export function showDownloads(exports: readonly Export[], current: () => Promise<Export[]>): void {
+  // The formats that can be had come first.
+  const refusals = [...new Set([undefined, ...exports.map(({ refusal }) => refusal)])];
+  const groups = refusals.map((refusal, index) => {
+    const id = `refusal-${index}`;
+    const buttons = exports
+      .filter((one) => one.refusal === refusal)
+      .map(({ label }) => {
+        const onclick = async () => save((await current()).find((one) => one.label === label));
+        const button = create("button", { disabled: refusal !== undefined, onclick }, label);
+        if (refusal) button.setAttribute("aria-describedby", id);
+        return button;
+      });
+    return create("div", {}, ...buttons, refusal ? create("small", { id }, refusal) : "");
   });
+  element("formats").replaceChildren(...groups);
 }

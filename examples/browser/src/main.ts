@@ -1,76 +1,139 @@
-// The form: it chooses the data, and starts and stops the worker.
+// Chooses the data, and starts and stops the worker.
+import { proxy, type Remote, wrap } from "comlink";
 import { methods } from "../../shared/methods.js";
+import { showError } from "./advice.js";
 import { drawConvergence } from "./charts.js";
-import type { Job, Report } from "./messages.js";
-import { element, showError, textElement } from "./page.js";
-import { showResult } from "./results.js";
+import { counted, element } from "./dom.js";
+import { readFileOptions, readJob, resetFileFields, resetLabels, showColumns } from "./form.js";
+import { clearResults, showResults } from "./results.js";
+import type { Convergence, Job, Session } from "./worker/session.js";
+
+const GENERATED = "Generated traffic";
 
 let file: File | undefined;
+let worker: Worker | undefined;
+/** The worker once it has read the file. */
+let opened: Promise<{ session: Remote<Session> }> | undefined;
+/** The job that is being trained. Reports of any other come too late. */
+let running: Job | undefined;
 
-const field = (id: string) => element<HTMLInputElement>(id).value;
+/** Says what is going on. While `stop` is given, the Stop button calls it. */
+function setStatus(status: string, stop?: () => void, stopText = "Stop"): void {
+  element("status").textContent = status;
+  element<HTMLButtonElement>("train").disabled = running !== undefined;
+  Object.assign(element("stop"), { disabled: !stop, onclick: stop ?? null, textContent: stopText });
+}
 
-function chooseFile(chosen: File | undefined): void {
+function fail({ message }: Pick<Error, "message">): void {
+  running = undefined;
+  setStatus("");
+  showError(message);
+}
+
+function clear(): void {
+  showError();
+  clearResults();
+  element("convergence").hidden = true;
+}
+
+/** Ends the worker at once. What it was asked is never answered, so nothing old can reach the page. */
+function close(): void {
+  worker?.terminate();
+  opened = running = undefined;
+  clear();
+  setStatus("");
+}
+
+function cancel(): void {
+  close();
+  setStatus("Stopped, with no detector.");
+}
+
+async function start() {
+  worker = new Worker(new URL("worker/session.ts", import.meta.url), { type: "module" });
+  worker.onerror = ({ message }) => {
+    close();
+    fail({ message: message || "The worker could not start" });
+  };
+  const session = wrap<Session>(worker);
+  await session.open(file, readFileOptions());
+  return { session };
+}
+
+/** Reads the file, unless that is done, and offers its columns. */
+async function open() {
+  opened ??= start();
+  const { session } = await opened;
+  const columns = await session.columns(readJob().label);
+  showColumns(columns);
+  return { session, rowCount: columns.rowCount };
+}
+
+async function reopen(): Promise<void> {
+  close();
+  if (file) setStatus(`Reading ${file.name}…`, cancel);
+  const { rowCount } = await open();
+  if (file) setStatus(`Read ${counted(rowCount, "row")}.`);
+}
+
+function chooseFile(chosen?: File): void {
   file = chosen;
-  element("source").textContent = file?.name ?? "Generated traffic";
+  element("source").textContent = file?.name ?? GENERATED;
   element("forget").hidden = !file;
   element<HTMLInputElement>("file").value = "";
+  resetFileFields();
+  reopen().catch(fail);
 }
 
-function setBusy(isBusy: boolean, status: string): void {
-  element<HTMLButtonElement>("train").disabled = isBusy;
-  element<HTMLButtonElement>("stop").disabled = !isBusy;
-  element("status").textContent = status;
-}
-
-function train(job: Job): void {
-  const worker = new Worker(new URL("worker.ts", import.meta.url), { type: "module" });
+async function train(): Promise<void> {
+  const job = readJob();
   const startedAt = performance.now();
-  let data = "";
+  let hasStarted = false;
+  running = job;
+  clear();
+  setStatus("Reading…", cancel);
+  const { session } = await open();
+  setStatus("Preparing the rows…", cancel);
 
-  function receive(report: Report): void {
-    if (report.type === "data") {
-      data = report.summary;
-      setBusy(true, `Training on ${data}`);
-      const notes = report.excluded.map(({ name, reason }) => `Not a feature: ${name} (${reason})`);
-      element("excluded").replaceChildren(...notes.map((note) => textElement("li", note)));
-    } else if (report.type === "progress") {
-      element("convergence-panel").hidden = false;
-      drawConvergence(report.steps);
-    } else if (report.type === "result") {
-      worker.terminate();
-      const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
-      setBusy(false, `${report.wasStopped ? "Stopped" : "Trained"} in ${seconds} s on ${data}`);
-      showResult(report.result);
-    } else {
-      worker.terminate();
-      setBusy(false, "");
-      showError(report.message);
-    }
+  function stop(): void {
+    session.stop();
+    setStatus("Stopping: the best detector so far follows this step…", cancel, "Discard");
   }
 
-  showError();
-  setBusy(true, "Reading the data");
-  for (const id of ["results", "convergence-panel"]) element(id).hidden = true;
-  element("excluded").replaceChildren();
-  element("stop").onclick = () => worker.postMessage("stop");
-  worker.onmessage = (event: MessageEvent<Report>) => receive(event.data);
-  worker.onerror = ({ message }) =>
-    receive({ type: "error", message: message || "The worker could not start" });
-  worker.postMessage(job);
+  function report(convergence: Convergence): void {
+    if (running !== job) return;
+    if (!hasStarted) setStatus("Training…", stop);
+    hasStarted = true;
+    drawConvergence(convergence);
+  }
+
+  const outcome = await session.train(job, proxy(report));
+  const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
+  drawConvergence(outcome.convergence);
+  await showResults(`${job.method} on ${file?.name ?? GENERATED.toLowerCase()}`, outcome, session);
+  running = undefined;
+  setStatus(`${outcome.wasStopped ? "Stopped after" : "Trained in"} ${seconds} s.`);
 }
 
 element("method").append(
   ...Object.entries(methods).map(([name, { summary }]) => new Option(`${name}: ${summary}`, name)),
 );
-element("file").onchange = () => chooseFile(element<HTMLInputElement>("file").files?.[0]);
-element("forget").onclick = () => chooseFile(undefined);
-addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", (event) => {
-  event.preventDefault();
-  chooseFile(event.dataTransfer?.files[0] ?? file);
-});
+element("file").onchange = () => chooseFile(element<HTMLInputElement>("file").files?.[0] ?? file);
+element("forget").onclick = () => chooseFile();
+element("reading").onchange = () => reopen().catch(fail);
+element("label").onchange = () => {
+  resetLabels();
+  open().catch(fail);
+};
 element("job").onsubmit = (event) => {
   event.preventDefault();
-  const [label, normal] = [field("label") || undefined, field("normal") || undefined];
-  train({ file, method: field("method"), label, normal, seed: Number(field("seed")) });
+  train().catch(fail);
 };
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  const dropped = event.dataTransfer?.files[0];
+  if (!dropped) return;
+  event.preventDefault();
+  chooseFile(dropped);
+});
+chooseFile();
