@@ -3,6 +3,7 @@ import type { Confusion } from "../detector/metrics/confusion.js";
 import { type BitChromosome, bitsFrom } from "../evolution/chromosomes/bits.js";
 import { clampGene, type RealBounds, type RealChromosome } from "../evolution/chromosomes/reals.js";
 import { createRandom } from "../evolution/random/random.js";
+import { checkOptions } from "../internal/errors.js";
 import {
   type CgpGenotype,
   type CgpShape,
@@ -20,7 +21,11 @@ export function fitnessArbitrary(): fc.Arbitrary<number> {
 }
 
 /** Confusion matrices with counts up to `maxCount` (default a million). Empty cells are common. */
-export function confusionArbitrary({ maxCount = 1_000_000 } = {}): fc.Arbitrary<Confusion> {
+export function confusionArbitrary(
+  options: { readonly maxCount?: number } = {},
+): fc.Arbitrary<Confusion> {
+  checkOptions("confusionArbitrary", options, ["maxCount"]);
+  const { maxCount = 1_000_000 } = options;
   const count = fc.oneof(fc.constant(0), fc.nat(Math.min(maxCount, 10)), fc.nat(maxCount));
   return fc.record(
     { truePositives: count, falsePositives: count, trueNegatives: count, falseNegatives: count },

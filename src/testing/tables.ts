@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { type Column, cellAt, checkTable, createTable, type Table } from "../data/table/table.js";
-import { InputError } from "../internal/errors.js";
+import { checkOptions, InputError } from "../internal/errors.js";
 
 /** How many rows an arbitrary table has. */
 export interface TableSize {
@@ -31,8 +31,10 @@ function tablesOf(
   names: readonly string[],
   kinds: readonly Column["kind"][],
   row: fc.Arbitrary<Value[]>,
-  { minRows = 1, maxRows = Math.max(minRows, 8) }: TableSize,
+  size: TableSize,
 ): fc.Arbitrary<Table> {
+  checkOptions("An arbitrary of tables", size, ["minRows", "maxRows"]);
+  const { minRows = 1, maxRows = Math.max(minRows, 8) } = size;
   return fc.array(row, { minLength: minRows, maxLength: maxRows, size: "max" }).map((rows) => {
     const valuesAt = (column: number) => rows.map((values) => values[column]);
     const columns = kinds.map((kind, column) => columnOf(kind, valuesAt(column)));

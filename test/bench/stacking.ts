@@ -8,10 +8,12 @@ import {
   stackPaper,
   trainBoosting,
   trainForest,
+  trainStack,
 } from "evo-ids";
 import { loadTask, type TaskName } from "../support/tasks.js";
 import { blackBoxes } from "./black-box.js";
 import { mean, percent, percentSpread, printTable, runSections, seeds, timed } from "./harness.js";
+import { shapedTask } from "./shapes.js";
 
 const SEEDS = seeds(3);
 
@@ -128,4 +130,17 @@ function paper() {
   printTable("stackPaper, seeds 1 to 3, with this library's learners in place of H2O's", rows);
 }
 
-await runSections({ learners, stack, paper });
+function wide() {
+  const { train, test } = shapedTask({
+    rows: 50_000,
+    numeric: 490,
+    categorical: 10,
+    attackShare: 0.2,
+  });
+  const { result, seconds } = timed(() => trainStack(train));
+  printTable("The default stack on 50,000 rows of 500 columns", [
+    { "fit (s)": seconds.toFixed(1), accuracy: percent(accuracyOf(result, test)) },
+  ]);
+}
+
+await runSections({ learners, stack, wide, paper });

@@ -170,12 +170,8 @@ describe("a stack's training", () => {
     expect(Math.abs(falsePositiveRate - 0.1)).toBeLessThan(0.06);
   });
 
-  it("never shows the combiner a row, or a copy of one, that a learner was trained on", () => {
-    const distinct = madeUp(300, 1, ({ a, b }) => ({ label: +(a + b / 4 > 0.7) }));
-    const thrice = subsetDataset(
-      distinct,
-      Array.from({ length: 900 }, (_, row) => row % 300),
-    );
+  it("never shows the combiner a row that a learner was trained on", () => {
+    const data = madeUp(300, 1, ({ a, b }) => ({ label: +(a + b / 4 > 0.7) }));
     const labelOf = new Map<unknown, number>();
     const asked: boolean[] = [];
     const memoriser: StackTrainer = ({ table, labels }: Dataset) => {
@@ -188,13 +184,34 @@ describe("a stack's training", () => {
         },
       });
     };
-    const { dropped } = trainStack(thrice, {
+    const { dropped } = trainStack(data, {
       learners: [memoriser, trainLogistic],
       generations: 100,
     });
     expect(labelOf.size).toBe(240);
-    expect(asked).toEqual(new Array(180).fill(false));
+    expect(asked).toEqual(new Array(60).fill(false));
     expect(dropped).toEqual(["custom_1"]);
+  });
+
+  it("learns every flood where a few distinct rows repeat many times", () => {
+    const records = Array.from({ length: 1200 }, (_, row) => ({ port: row % 12, label: row % 2 }));
+    const data = createDataset(tableFromRecords(records));
+    expect(evaluate(trainStack(data, quick), data).accuracy).toBe(1);
+  });
+
+  it("trains the default trees on the features that matter, among very many", () => {
+    const random = createRandom(1);
+    const records = Array.from({ length: 400 }, () => {
+      const values = Array.from({ length: 120 }, () => random.next());
+      const label = +(values[7] > 0.5 && values[90] > 0.3);
+      return { ...Object.fromEntries(values.map((value, at) => [`x${at}`, value])), label };
+    });
+    const data = createDataset(tableFromRecords(records));
+    const plan = planStack(data, { learners: defaultStackLearners(5) });
+    const [forest, logistic] = [2, 4].map((index) => plan.trainLearner(index).features);
+    expect(forest).toEqual(expect.arrayContaining(["x7", "x90"]));
+    expect(forest.length).toBeLessThan(90);
+    expect(logistic).toHaveLength(120);
   });
 });
 
@@ -281,12 +298,8 @@ describe("a stack refuses", () => {
     expect(() => trainStack(subsetDataset(train, [...normals, attacks[0]]))).toThrow(
       /Too few rows to split.* 1 attacks/,
     );
-    const repeats = new Array<number[]>(50)
-      .fill([...normals.slice(0, 9), ...attacks.slice(0, 9)])
-      .flat();
-    expect(() => trainStack(subsetDataset(train, repeats))).toThrow(
-      /Too few rows to split.* 9 normal/,
-    );
+    const few = subsetDataset(train, [...normals.slice(0, 9), ...attacks.slice(0, 9)]);
+    expect(() => trainStack(few)).toThrow(/Too few rows to split.* 9 normal/);
   });
 
   it.each<[object, RegExp]>([

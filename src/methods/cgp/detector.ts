@@ -7,7 +7,7 @@ import { checkOptions, InputError, showValue } from "../../internal/errors.js";
 import { wordText } from "../../rules/print.js";
 import { asOperation, type CgpFunction, type Operation } from "./functions/function.js";
 import { functionsByName } from "./functions/sets.js";
-import { cgpInputNode, readInput } from "./inputs.js";
+import { type CgpVocabulary, cgpInputNode, readInput } from "./inputs.js";
 import { type CgpModel, cgpModelSchema } from "./model.js";
 import { ruleText } from "./text.js";
 
@@ -90,8 +90,12 @@ function ruleGraph(model: CgpModel, operations: readonly Operation[]): ModelGrap
 }
 
 /** The detector of a rule. {@link cgpModel} makes the rule of a genotype. */
-export function cgpDetector(model: CgpModel, { functions = [] }: CgpLoadOptions = {}): CgpDetector {
-  const operations = operationsOf(model, functions);
+export function cgpDetector(
+  model: CgpModel,
+  options: CgpLoadOptions | CgpVocabulary = {},
+): CgpDetector {
+  checkOptions<Partial<CgpVocabulary>>("cgpDetector", options, ["functions", "features", "inputs"]);
+  const operations = operationsOf(model, options.functions ?? []);
   const run = ruleRunner(model, operations);
   const [first, second] = model.outputs;
   const detector = defineDetector({

@@ -13,9 +13,16 @@ import { cgpFunctions } from "../cgp/functions/sets.js";
 import type { CgpGenotype } from "../cgp/genotype.js";
 import type { CgpOptions } from "../cgp/options.js";
 import { cgpTraining } from "../cgp/trainer.js";
-import { fitConsensus, fitSharpness } from "./consensus.js";
 import { type StackDetector, stackDetector } from "./detector.js";
-import { type Ballot, ballotTable, CONSENSUS, consensusBallot, voteOf } from "./votes.js";
+import {
+  CONSENSUS,
+  consensusVotes,
+  fitConsensus,
+  fitSharpness,
+  type Voter,
+  voteOf,
+  voteTable,
+} from "./votes.js";
 
 /** The options of `trainCgp` that shape the rule. */
 export type CombinerOptions = Omit<CgpOptions, keyof TrainerOptions>;
@@ -32,7 +39,7 @@ export interface CombinerSettings {
 export type CombinerState = PopulationState<CgpGenotype>;
 
 /** A trained learner with its votes on the held-out rows. */
-export interface Candidate extends Ballot {
+export interface Candidate extends Voter {
   readonly detector: Detector;
   readonly sharpness: number;
 }
@@ -53,12 +60,12 @@ export function candidateOf(name: string, detector: Detector, heldOut: Dataset):
 
 /** The CGP training of a rule over these votes. `nodePrice` is the default parsimony. */
 export function ruleTraining(
-  ballots: readonly Ballot[],
+  voters: readonly Voter[],
   heldOut: Dataset,
   { generations, cost, combiner }: CombinerSettings,
   nodePrice = 0,
 ): Training<CombinerState, CgpDetector> {
-  const table = ballotTable(ballots, heldOut.rowCount);
+  const table = voteTable(voters, heldOut.rowCount);
   const { add, subtract, min, max } = cgpFunctions;
   return cgpTraining(
     { ...heldOut, table, features: table.columnNames },
@@ -114,17 +121,17 @@ export function createCombiner(
   const { cost, guarded } = settings;
   const { labels, rowCount } = heldOut;
   const agreed = fitConsensus(candidates, labels);
-  const baseline = agreed.length === 1 ? agreed[0] : consensusBallot(agreed);
+  const baseline = agreed.length === 1 ? agreed[0] : consensusVotes(agreed);
   const counts = confusionMatrix(labels, baseline.votes);
   const errors = counts.falsePositives + counts.falseNegatives;
   // A count of n errors is uncertain by about √n, and the cost by the same share.
   const standardError = Math.abs(cost(counts)) / Math.sqrt(Math.max(errors, 1));
   const nodePrice = guarded ? standardError / 2 : 0;
-  const ballots = guarded && baseline.name === CONSENSUS ? [...candidates, baseline] : candidates;
-  const training = ruleTraining(ballots, heldOut, settings, nodePrice);
+  const voters = guarded && baseline.name === CONSENSUS ? [...candidates, baseline] : candidates;
+  const training = ruleTraining(voters, heldOut, settings, nodePrice);
 
   function beatsBaseline(rule: CgpDetector): boolean {
-    const own = cost(confusionMatrix(labels, rule.score(ballotTable(ballots, rowCount))));
+    const own = cost(confusionMatrix(labels, rule.score(voteTable(voters, rowCount))));
     return own + nodePrice * rule.model.nodes.length < cost(counts) - standardError;
   }
   return {

@@ -8,14 +8,7 @@ import { type ModelKind, parseModel } from "../../detector/loader.js";
 import { limits } from "../../internal/limits.js";
 import { numberSchema } from "../../internal/schemas.js";
 import { FILLS_HEADING } from "../cgp/text.js";
-import {
-  type Ballot,
-  ballotTable,
-  CONSENSUS,
-  consensusBallot,
-  jointVote,
-  voteOf,
-} from "./votes.js";
+import { CONSENSUS, consensusVotes, jointVote, type Voter, voteOf, voteTable } from "./votes.js";
 
 const KIND = "stack";
 const REASONS_SHOWN = 3;
@@ -45,15 +38,15 @@ export interface StackParts {
 export interface StackDetector extends Detector, StackParts {}
 
 function votesOnTable(learners: readonly StackMember[], table: Table): Table {
-  const ballots = learners.map(
-    ({ name, detector, sharpness }): Ballot => ({
+  const voters = learners.map(
+    ({ name, detector, sharpness }): Voter => ({
       name,
       votes: detector.score(table).map((score) => voteOf(score, sharpness)),
     }),
   );
-  const agreed = ballots.filter((_, index) => learners[index].inConsensus);
-  if (agreed.length > 0) ballots.push(consensusBallot(agreed));
-  return ballotTable(ballots, table.rowCount);
+  const agreed = voters.filter((_, index) => learners[index].inConsensus);
+  if (agreed.length > 0) voters.push(consensusVotes(agreed));
+  return voteTable(voters, table.rowCount);
 }
 
 function votesOnRecord(learners: readonly StackMember[], record: DataRecord): DataRecord {

@@ -1,4 +1,5 @@
 // The first level of a stack: which rows each side sees, and each learner as a job.
+
 import { type Dataset, subsetDataset, withFeaturesOnly } from "../../data/dataset/dataset.js";
 import { groupDataset } from "../../data/dataset/split.js";
 import type { Detector } from "../../detector/detector.js";
@@ -6,15 +7,21 @@ import type { Training } from "../../detector/training/training.js";
 import type { Random } from "../../evolution/random/random.js";
 import { holdOutRows } from "../../fitting/training-rows.js";
 import { InputError, showValue } from "../../internal/errors.js";
+import { sumOf } from "../../internal/vectors.js";
 import { cacheRows } from "../learners/rows.js";
-import { columnDetector } from "./column.js";
-import type { StackLearner } from "./learners.js";
+import {
+  columnDetector,
+  readsSelection,
+  type StackLearner,
+  type StackTrainer,
+  selectFeatures,
+} from "./learners.js";
 
 const USUAL_SHARE = 0.2;
 /** More held-out rows than this would slow the combiner and teach it nothing. */
 const ENOUGH_HELD_OUT = 200_000;
-/** With fewer distinct rows, each that is held out is a case that the learners needed to see. */
-const FEWEST_DISTINCT = 30;
+/** With fewer rows, each that is held out is a case that the learners needed to see. */
+const FEWEST_ROWS = 30;
 
 /** One learner of a pool. */
 export interface Job {
@@ -36,6 +43,8 @@ export interface PoolSettings {
   /** The columns that trainers may read. */
   readonly features: readonly string[];
   readonly holdOutShare?: number;
+  /** Gives learners the data that a version 1 checkpoint's had: equal rows on one side, and every feature. */
+  readonly isVersion1?: boolean;
 }
 
 /** Whether a value has a detector's methods. */
@@ -43,23 +52,26 @@ export function isDetector(value: unknown): value is Detector {
   return typeof Object(value).detect === "function" && typeof Object(value).score === "function";
 }
 
-/** Rows that trainers could not tell apart stay together, or the combiner would reward memory. */
+/** The learners' rows and the combiner's, as a stratified sample. */
 function splitRows(dataset: Dataset, settings: PoolSettings, random: Random) {
   const { rowCount, labels, classes } = dataset;
   const share = settings.holdOutShare ?? Math.min(USUAL_SHARE, ENOUGH_HELD_OUT / rowCount);
-  const { groupOf, firstRows } = groupDataset({ ...dataset, features: settings.features });
+  const groupOf = settings.isVersion1
+    ? groupDataset({ ...dataset, features: settings.features }).groupOf
+    : classes.map((_, row) => row);
   const narrow = withFeaturesOnly(dataset);
   // Where every attack class is too small to spare a row, the attacks together may not be.
   for (const strata of [classes, Int32Array.from(labels)]) {
     const { fit, validation } = holdOutRows({ groupOf, classes: strata }, share, random);
     const parts = [fit, validation];
     const hasBoth = (rows: Int32Array) => rows.some((row) => labels[row] !== labels[rows[0]]);
-    if (firstRows.length >= FEWEST_DISTINCT && parts.every(hasBoth))
+    if (rowCount >= FEWEST_ROWS && parts.every(hasBoth)) {
       return parts.map((rows) => subsetDataset(narrow, rows));
+    }
   }
-  const attacks = firstRows.filter((row) => labels[row] === 1).length;
+  const attacks = sumOf(labels);
   throw new InputError(
-    `Too few rows to split for a stack: it needs ${FEWEST_DISTINCT} distinct rows, and both classes on each side, but the distinct rows are ${firstRows.length - attacks} normal and ${attacks} attacks. Train one learner, such as trainBoosting`,
+    `Too few rows to split for a stack: it needs ${FEWEST_ROWS}, and both classes on each side, but there are ${rowCount - attacks} normal rows and ${attacks} attacks. Train one learner, such as trainBoosting`,
   );
 }
 
@@ -83,12 +95,18 @@ export function createPool(dataset: Dataset, settings: PoolSettings, random: Ran
     ? splitRows(dataset, settings, random.fork("split"))
     : [dataset, dataset];
   const shared = cacheRows({ ...fit, features });
+  let selected: Dataset | undefined;
+  function datasetFor(learner: StackTrainer): Dataset {
+    if (settings.isVersion1 || !readsSelection(learner)) return shared;
+    selected ??= selectFeatures(shared, random.fork("features").int(2 ** 32));
+    return selected;
+  }
   const jobs = learners.map((learner, index): Job => {
     if (typeof learner === "string")
       return { label: learner, open: () => columnDetector(learner, fit) };
     if (typeof learner !== "function") return { open: () => learner };
     const seed = random.fork(index).int(2 ** 32);
-    return { open: () => checked(learner(shared, { seed }), index) };
+    return { open: () => checked(learner(datasetFor(learner), { seed }), index) };
   });
   return { jobs, heldOut };
 }

@@ -28,6 +28,8 @@ export interface StackState extends SearchState {
   readonly combiner?: CombinerState;
   /** What the combiner starts from. */
   readonly random: RandomState;
+  /** Set once a state has come from a version 1 checkpoint, whose learners saw other rows. */
+  readonly isVersion1?: boolean;
 }
 
 /** A training's state once it has taken that share of its steps. */
@@ -48,6 +50,10 @@ function poolRunner({ jobs, heldOut }: Pool) {
     return current.learner;
   }
   return {
+    migrate(from: SearchState | null, index: number): SearchState | null {
+      const learner = from && open(index);
+      return !from || !learner || isDetector(learner) ? null : (learner.migrate?.(from) ?? from);
+    },
     stateAt(
       index: number,
       from: SearchState | null | undefined,
@@ -74,7 +80,7 @@ function poolRunner({ jobs, heldOut }: Pool) {
 export function stackSearch(
   pool: Pool,
   settings: CombinerSettings,
-): Search<StackState, StackDetector> {
+): Search<StackState, StackDetector> & { migrate(state: StackState): StackState } {
   const { jobs, heldOut } = pool;
   const learnerSteps = jobs.length * STEPS_PER_LEARNER;
   const runner = poolRunner(pool);
@@ -134,5 +140,10 @@ export function stackSearch(
     isDone: (state) =>
       state.combiner !== undefined && hasEnded(combinerAt(state).training, state.combiner),
     finish: (state) => combinerAt(state).finish(state.combiner),
+    migrate(stored) {
+      const state = { ...stored, learners: stored.learners.map(runner.migrate) };
+      const combiner = state.combiner && combinerAt(state).training.migrate?.(state.combiner);
+      return { ...state, combiner };
+    },
   };
 }

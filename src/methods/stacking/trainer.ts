@@ -88,9 +88,29 @@ function defineStack(
     settings: fingerprinted,
     extendable: ["generations"],
     search(fit, random) {
-      pool = createPool(fit, { ...settings, features }, random);
+      const poolOf = (isVersion1: boolean) =>
+        createPool(fit, { ...settings, features, isVersion1 }, random);
+      const searchOf = (own: Pool) =>
+        stackSearch(trained ? withTrained(own, trained) : own, settings);
+      pool = poolOf(false);
       checkCombiner(pool.heldOut, settings);
-      return stackSearch(trained ? withTrained(pool, trained) : pool, settings);
+      const usual = searchOf(pool);
+      let former: typeof usual | undefined;
+      function searchFor({ isVersion1 }: StackState) {
+        if (!isVersion1) return usual;
+        former ??= searchOf(poolOf(true));
+        return former;
+      }
+      return {
+        ...usual,
+        step: (state: StackState) => searchFor(state).step(state),
+        isDone: (state: StackState) => searchFor(state).isDone?.(state) === true,
+        finish: (state: StackState) => searchFor(state).finish(state),
+        migrate(stored: StackState) {
+          const state = { ...stored, isVersion1: stored.learners.some((own) => own !== null) };
+          return searchFor(state).migrate(state);
+        },
+      };
     },
   });
   return { training, jobs: pool.jobs };
