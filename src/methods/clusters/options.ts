@@ -3,7 +3,7 @@ import { type ComponentChoice, componentChoiceShape } from "../../data/encoding/
 import { parseTrainerOptions, type TrainerOptions } from "../../detector/training/options.js";
 import { type ScreenOptions, screenOptionsShape } from "../../fitting/screen.js";
 import { limits } from "../../internal/limits.js";
-import { integerSchema, maxRowsSchema, numberSchema } from "../../internal/schemas.js";
+import { integerSchema, maxRowsSchema } from "../../internal/schemas.js";
 import { type CMeansSettings, cMeansShape } from "./c-means.js";
 import { type CenterEvolution, centerEvolutionShape } from "./genetic.js";
 import { nudgeMutation, tailCrossover } from "./operators.js";
@@ -19,12 +19,7 @@ export interface ClustersOptions
   readonly clusters?: number;
   /** Whether heavy tails are compressed before numbers are scaled. Default true. */
   readonly compressed?: boolean;
-  /**
-   * Numbers are scaled from 0 to this, beside categories of 0 or 1. With 1, a change of category
-   * outweighs any usual change in a number. Default 4.
-   */
-  readonly numberRange?: number;
-  /** Whether attacks weigh as much as normal rows in placing centres, and rare ones more in labels. Default true. */
+  /** Whether attacks weigh as much as normal rows in placing centres, and rare ones are favoured. Default true. */
   readonly balanced?: boolean;
   /** With more distinct rows than this, a weighted sample of this many is fitted. Default 20,000. */
   readonly maxRows?: number;
@@ -50,7 +45,6 @@ export const clustersPaper = {
   tolerance: 1e-4,
   screened: false,
   compressed: false,
-  numberRange: 1,
   balanced: false,
 } as const satisfies ClustersOptions;
 
@@ -63,7 +57,6 @@ export function parseClustersOptions(options: ClustersOptions) {
     clusters: z.optional(integerSchema(2, limits.clusters)),
     ...screenOptionsShape(),
     compressed: z._default(z.boolean(), true),
-    numberRange: z._default(numberSchema(0.001, 1000), 4),
     balanced: z._default(z.boolean(), true),
     maxRows: maxRowsSchema(20_000),
   };

@@ -23,7 +23,7 @@ import {
   trainingRows,
   withFeatures,
 } from "../../fitting/training-rows.js";
-import { labelTotals, stakeFactors, temperedWeights } from "../../fitting/weights.js";
+import { attackShare, labelTotals, stakeFactors, temperedWeights } from "../../fitting/weights.js";
 import { sumOf } from "../../internal/vectors.js";
 import { checkClusterCount, runCMeans } from "./c-means.js";
 import { type ClustersDetector, clustersDetector, type LabelledCluster } from "./detector.js";
@@ -43,6 +43,12 @@ const DEFAULT_CLUSTERS = 48;
 const DEFAULT_COMPONENTS = 12;
 /** When `balanced`, the power to which rare attacks are weighted up in a cluster's vote. */
 const RARE_ATTACK_LIFT = 0.5;
+/**
+ * With numbers from 0 to 1, a change of category outweighs them, and clusters split by categories.
+ * Rare attacks cannot fill a cluster for each, so below this share numbers get a longer range.
+ */
+const RARE_SHARE = 0.05;
+const RARE_NUMBER_RANGE = 4;
 
 /** The features that vary, or else the first, since a model needs one. */
 function withoutConstants(rows: TrainingRows): TrainingRows {
@@ -124,7 +130,7 @@ export function clustersTraining(
   options: ClustersOptions = {},
 ): Training<PopulationState<Centers>, ClustersDetector> {
   const settings = parseClustersOptions(options);
-  const { balanced, compressed, numberRange } = settings;
+  const { balanced, compressed } = settings;
   const { variance, components = variance ? undefined : DEFAULT_COMPONENTS } = settings;
   return defineTraining({
     method: "clusters",
@@ -136,6 +142,7 @@ export function clustersTraining(
       const merged = trainingRows(fit);
       const all = settings.screened ? screenFeatures(merged) : merged;
       const { rows, weights } = fittedRows(all, balanced, settings.maxRows, random);
+      const numberRange = balanced && attackShare(all) < RARE_SHARE ? RARE_NUMBER_RANGE : 1;
       const inputs = spaceInputs(rows, { scaling: "range", compressed }).map((input) =>
         "factor" in input ? { ...input, factor: numberRange * input.factor } : input,
       );
