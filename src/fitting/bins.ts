@@ -39,15 +39,19 @@ export function rowsInBins(binned: BinnedRows, feature: number, passes: Uint8Arr
   const set = createRowSet(rowCount);
   for (let first = 0; first < rowCount; first += 32) {
     let word = 0;
-    for (let row = Math.min(first + 32, rowCount) - 1; row >= first; row--) {
-      word = (word << 1) | passes[bins[row]];
+    let row = Math.min(first + 32, rowCount) - 1;
+    for (; row >= first + 3; row -= 4) {
+      const high = (passes[bins[row]] << 3) | (passes[bins[row - 1]] << 2);
+      word = (word << 4) | high | (passes[bins[row - 2]] << 1) | passes[bins[row - 3]];
     }
+    for (; row >= first; row--) word = (word << 1) | passes[bins[row]];
     set[first >> 5] = word;
   }
   return set;
 }
 
-const LANES = 6;
+/** How many features a histogram sums in one pass. Fewer cost as much. */
+export const LANES = 6;
 
 function addToBin(histogram: Float64Array, at: number, first: number, second: number): void {
   histogram[at] += first;

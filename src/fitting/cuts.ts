@@ -66,8 +66,12 @@ function rangeThresholds(values: Float64Array, labels: Uint8Array): number[] {
 const TYPICAL_ROWS = 8192;
 
 /** The rows to choose bins by. Classes count by the roots of their sizes, so rare ones are resolved. */
-export function typicalRows(rows: WeightedRows, random: Random): Int32Array {
-  return drawRows(temperedWeights(rows, { attacks: 0.5, labels: 0.5 }), TYPICAL_ROWS, random).rows;
+export function typicalRows(
+  rows: WeightedRows,
+  random: Random,
+  importance = temperedWeights(rows, { attacks: 0.5, labels: 0.5 }),
+): Int32Array {
+  return drawRows(importance, TYPICAL_ROWS, random).rows;
 }
 
 /**

@@ -2,10 +2,13 @@
 // filled in, so any set of bins is a formula that holds on just the rows in those bins.
 import { cellToNumber, parseBoolean } from "../data/table/cells.js";
 import { type CategoricalColumn, getColumn, type Table } from "../data/table/table.js";
+import { InputError, showValue } from "../internal/errors.js";
 import { countBelow, gather } from "../internal/vectors.js";
-import { type Formula, join, type Literal, negate } from "../rules/formula.js";
-import { type BinnedRows, binColumn, createBinnedRows, MAX_BINS } from "./bins.js";
+import { cellTest } from "../rules/conditions.js";
+import { type Condition, type Formula, join, type Literal, negate } from "../rules/formula.js";
+import { type BinnedRows, binColumn, createBinnedRows, MAX_BINS, rowsInBins } from "./bins.js";
 import { chooseThresholds } from "./cuts.js";
+import type { RowSet } from "./row-sets.js";
 import type { DistinctRows } from "./training-rows.js";
 
 /**
@@ -113,6 +116,22 @@ export function binFields(
     }
   });
   return { ...binned, fields };
+}
+
+/**
+ * The rows where a condition holds. That is exact for a threshold or value of its field's bins. Any
+ * other is judged by each bin's last value.
+ */
+export function rowsOfCondition(binned: BinnedFields, condition: Condition): RowSet {
+  const feature = binned.fields.findIndex(({ field }) => field === condition.field);
+  if (feature < 0) throw new InputError(`There is no feature ${showValue(condition.field)}`);
+  const { isOrdered, values } = binned.fields[feature];
+  const passes = new Uint8Array(values.length + 2);
+  const last = isOrdered ? values.indexOf(condition.value as number) : -1;
+  if (last >= 0 && condition.test === "<=") passes.fill(1, 0, last + 1);
+  else if (last >= 0 && condition.test === ">") passes.fill(1, last + 1, -1);
+  else passes.set([...values, Infinity, null].map(cellTest(condition)).map(Number));
+  return rowsInBins(binned, feature, passes);
 }
 
 /** One `low < x <= high` for each run of passing bins. */

@@ -10,7 +10,7 @@ export function createRowSet(rowCount: number): RowSet {
 }
 
 /** The 32 rows from `first`, without those from `end` on. */
-function wordAt(set: RowSet, first: number, end: number): number {
+export function rowsAt(set: RowSet, first: number, end: number): number {
   return end - first < 32 ? set[first >> 5] & ~(-1 << (end - first)) : set[first >> 5];
 }
 
@@ -18,7 +18,7 @@ function wordAt(set: RowSet, first: number, end: number): number {
 export function listRows(set: RowSet, count: number, target: Int32Array): Int32Array {
   let length = 0;
   for (let first = 0; first < count; first += 32) {
-    let word = wordAt(set, first, count);
+    let word = rowsAt(set, first, count);
     for (; word !== 0; word &= word - 1) target[length++] = first + lowestOne(word);
   }
   return target.subarray(0, length);
@@ -32,7 +32,7 @@ export function hasRow(set: RowSet, row: number): boolean {
 /** How many members a set has from row `start`, a multiple of 32, to before row `end`. */
 export function countRows(set: RowSet, end: number, start = 0): number {
   let count = 0;
-  for (let first = start; first < end; first += 32) count += countWordOnes(wordAt(set, first, end));
+  for (let first = start; first < end; first += 32) count += countWordOnes(rowsAt(set, first, end));
   return count;
 }
 

@@ -29,9 +29,11 @@ export function looksLikeRange(text: string): boolean {
 
 /** Joins one or more formulas, without needless brackets. */
 export function join(gate: "and" | "or", formulas: readonly Formula[]): Formula {
-  const parts = formulas.flatMap((part) =>
-    "gate" in part && part.gate === gate ? part.parts : [part],
-  );
+  const parts: Formula[] = [];
+  for (const part of formulas) {
+    if ("gate" in part && part.gate === gate) for (const inner of part.parts) parts.push(inner);
+    else parts.push(part);
+  }
   return parts.length === 1 ? parts[0] : { gate, parts };
 }
 

@@ -16,5 +16,6 @@ export {
   checkSelectionLaws,
   type OperatorLawOptions,
 } from "./operator-laws.js";
+export { scorecardGenotypeArbitrary } from "./scorecard.js";
 export { signatureSetArbitrary } from "./signatures.js";
 export { type TableSize, tableArbitrary, tableLikeArbitrary } from "./tables.js";

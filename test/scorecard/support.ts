@@ -13,11 +13,15 @@ export function invent(
 
 /** Reads a rule's text without the library. It knows plain names only. */
 export function textHolds(text: string, record: Record<string, unknown>): boolean {
-  const words = text.replace(/[()]/g, " $& ").trim().split(/ +/);
+  const words = text.replace(/[()]/g, " $& ").replaceAll(",", "").trim().split(/ +/);
   function term(): boolean {
     const name = words.shift() as string;
     if (name === "(") return junction();
+    if (name === "not") return !term();
     const [test, value] = words.splice(0, 2);
+    if (test === "in")
+      return words.splice(0, words.indexOf(")") + 1).includes(record[name] as string);
+    if (test === "is" || record[name] === null) return test === "is" && record[name] === null;
     if (test === ">" || test === "<=")
       return Number(record[name]) > Number(value) === (test === ">");
     return (record[name] === value) === (test === "=");

@@ -110,7 +110,7 @@ describe("trainScorecard", () => {
     const data = invent(200, (random, row) =>
       row % 4 ? { x: random.next(), label: "normal" } : { x: null, label: "bad" },
     );
-    expect(trainScorecard(data, quick).rules.map(({ text }) => text)).toEqual(["x = missing"]);
+    expect(trainScorecard(data, quick).rules.map(({ text }) => text)).toEqual(["x is missing"]);
   });
 
   it("detects and names a class of 1 row in 1,000 beside common ones", () => {
@@ -158,6 +158,13 @@ describe("trainScorecard", () => {
     );
     expect([plain[0], plain[1000], priced[0], priced[1000]]).toEqual(["normal", "a", "b", "b"]);
     expect(meanCost(classConfusion(data, priced), costs)).toBeCloseTo(0.85);
+  });
+
+  it("evolves with the mutation that it is given", () => {
+    const options = { ...quick, maxRules: 4 };
+    const unmutated = trainScorecard(train, { ...options, mutate: () => (parent) => parent });
+    expect(unmutated.rules.filter(({ text }) => / and | or /.test(text))).toEqual([]);
+    expect(unmutated.rules.length).toBeGreaterThan(0);
   });
 
   it("keeps within a false-positive budget", () => {

@@ -3,10 +3,10 @@
 
 import type { Random } from "../../evolution/random/random.js";
 import { sumOf } from "../../internal/vectors.js";
-import { decodeRule } from "./genotype.js";
-import { Odds, type RowsOfTerm, type Term, termRowFinder } from "./points.js";
-import type { Problem } from "./problem.js";
-import { evolveRule, type RoundSettings } from "./round.js";
+import { evolveRule, type RuleSettings } from "./evolve-rule.js";
+import { BinnedFitness, type ScorecardFitness } from "./fitness.js";
+import { decodeScorecardRule } from "./genotype.js";
+import { Odds, type Problem, type Term } from "./points.js";
 
 /** How far the rules for one problem have come. */
 export interface Stage {
@@ -25,7 +25,7 @@ export interface Stage {
 }
 
 /** The settings that boosting reads. */
-export interface BoostingSettings extends RoundSettings {
+export interface BoostingSettings extends RuleSettings {
   readonly rulePrice: number;
   readonly revisions: number;
 }
@@ -36,14 +36,16 @@ export const PATIENCE = 10;
 /** The part of one row's error that a rule must save in any case. */
 const CHANCE_ERROR = 0.5;
 
-/** An outcome's claim on the next round shrinks by this with each that it has had. */
-const CLAIM_DECAY = 0.5;
+/** An outcome's priority for the next round shrinks by this with each that it has had. */
+const PRIORITY_DECAY = 0.5;
 
 /** `regularization` is for this many rows, and grows in proportion past them. */
 const REGULARIZED_ROWS = 10000;
 
 const NEW_RULE_SWEEPS = 4;
 const FULL_SWEEPS = 12;
+/** Each round refits the points of this share of the rules. Refitting all is no more accurate. */
+const REFIT_SHARE = 1 / 3;
 
 /** Whether a stage has no rounds left. */
 export function isComplete({ kept, revisionsLeft }: Stage): boolean {
@@ -52,20 +54,18 @@ export function isComplete({ kept, revisionsLeft }: Stage): boolean {
 
 /** Boosts rules for one problem, a round at a time. */
 export class Booster {
-  private readonly rowsOf: RowsOfTerm;
   /** The outcomes that get points. Only differences matter, so of two that is just the second. */
   private readonly outcomes: number[];
   private readonly settings: BoostingSettings;
 
   constructor(
-    private readonly problem: Problem,
+    readonly problem: Problem,
     settings: BoostingSettings,
   ) {
     // More rows would otherwise drown it out, and leave the verdict to fewer and bolder rules.
-    const scale = Math.max(sumOf(problem.weights) / REGULARIZED_ROWS, 1);
+    const scale = Math.max(problem.size / REGULARIZED_ROWS, 1);
     this.settings = { ...settings, regularization: settings.regularization * scale };
-    this.rowsOf = termRowFinder(problem);
-    this.outcomes = problem.stakes.length === 2 ? [1] : [...problem.stakes.keys()];
+    this.outcomes = problem.targets.length === 2 ? [1] : [...problem.targets.keys()];
   }
 
   /** A stage with bases alone. */
@@ -75,6 +75,12 @@ export class Booster {
     const terms = this.refit(odds, bases, FULL_SWEEPS);
     const rounds = [{ outcome: -1, terms: terms.length, error: this.expectedError(odds) }];
     return { terms, rounds, kept: null, revisionsLeft: 0, evaluations: 0 };
+  }
+
+  /** What judges the first rule of the first outcome, on all rows. */
+  firstFitness(): ScorecardFitness {
+    const odds = this.oddsOf(this.start().terms, this.problem.rowCount);
+    return new BinnedFitness(this.problem, odds.derivatives(this.outcomes[0]), this.settings);
   }
 
   /** One more round, for a stage that may keep `maxRules` rules. */
@@ -88,19 +94,29 @@ export class Booster {
     // Each outcome keeps its first rule, since a rare one may have no validation rows to show for it.
     const best = Math.max(priced.indexOf(Math.min(...priced)), this.outcomes.length);
     const hasEnded = grown.rounds.length > Math.min(maxRules, best + PATIENCE);
-    return hasEnded ? this.cutBack(grown, Math.min(best, maxRules)) : grown;
+    return hasEnded ? this.truncate(grown, Math.min(best, maxRules)) : grown;
   }
 
-  private grow(stage: Stage, random: Random): Stage {
+  /** Takes over a stage that was boosted on other bins: each of its rules starts a round again. */
+  adopt(old: Stage, random: Random): Stage {
+    const rules = old.terms.filter(({ genotype }) => genotype);
+    const grown = rules.reduce((stage, rule) => this.grow(stage, random, rule), this.start());
+    const stage = { ...grown, evaluations: old.evaluations };
+    if (old.kept === null) return stage;
+    const kept = this.truncate(stage, rules.length);
+    return { ...kept, revisionsLeft: Math.min(kept.revisionsLeft, old.revisionsLeft) };
+  }
+
+  private grow(stage: Stage, random: Random, from?: Term): Stage {
     const odds = this.oddsOf(stage.terms, this.problem.fitCount);
-    const outcome = this.neediestOutcome(stage, odds);
-    const grown = this.addRule(stage, odds, { outcome, genotype: null, points: 0 }, random);
+    const outcome = from?.outcome ?? this.nextOutcome(stage, odds);
+    const grown = this.addRule(stage, odds, from ?? { outcome, genotype: null, points: 0 }, random);
     const round = { outcome, terms: grown.terms.length, error: this.expectedError(odds) };
     return { ...grown, rounds: [...stage.rounds, round] };
   }
 
-  private cutBack(stage: Stage, kept: number): Stage {
-    const terms = this.settle(stage.terms.slice(0, stage.rounds[kept].terms));
+  private truncate(stage: Stage, kept: number): Stage {
+    const terms = this.converge(stage.terms.slice(0, stage.rounds[kept].terms));
     const revisionsLeft = this.settings.revisions * (terms.length - this.outcomes.length);
     return { ...stage, terms, kept, revisionsLeft };
   }
@@ -110,13 +126,14 @@ export class Booster {
     const { rowCount } = this.problem;
     const [oldest] = stage.terms.slice(this.outcomes.length);
     const others = stage.terms.filter((term) => term !== oldest);
-    const errorBefore = this.error(this.oddsOf(stage.terms, rowCount), 0, rowCount);
-    const odds = this.oddsOf(others, rowCount);
+    const odds = this.oddsOf(stage.terms, rowCount);
+    const errorBefore = this.error(odds, 0, rowCount);
+    odds.addPoints(oldest, -oldest.points);
     const revised = this.addRule({ ...stage, terms: others }, odds, oldest, random);
     const isBetter = this.error(odds, 0, rowCount) <= errorBefore;
     const terms = isBetter ? revised.terms : [...others, oldest];
     const revisionsLeft = terms.length > this.outcomes.length ? stage.revisionsLeft - 1 : 0;
-    return { ...revised, terms: revisionsLeft > 0 ? terms : this.settle(terms), revisionsLeft };
+    return { ...revised, terms: revisionsLeft > 0 ? terms : this.converge(terms), revisionsLeft };
   }
 
   /** Evolves a rule for the outcome of `seed`, from its genotype if it has one, and refits the points. */
@@ -124,31 +141,29 @@ export class Booster {
     const { outcome } = seed;
     const { genotype, evaluations } = evolveRule(
       this.problem,
-      odds.residuals(outcome),
+      odds.derivatives(outcome),
       this.settings,
       random,
       seed.genotype,
     );
-    const added = decodeRule(genotype) ? [{ genotype, outcome, points: 0 }] : [];
-    const terms = [...stage.terms, ...this.refit(odds, added, NEW_RULE_SWEEPS)];
-    return {
-      ...stage,
-      terms: this.refit(odds, terms, 1),
-      evaluations: stage.evaluations + evaluations,
-    };
+    const added = decodeScorecardRule(genotype) ? [{ genotype, outcome, points: 0 }] : [];
+    const terms = [...stage.terms, ...this.refit(odds, added, NEW_RULE_SWEEPS)].flatMap((term) =>
+      term.genotype && !random.chance(REFIT_SHARE) ? term : this.refit(odds, [term], 1),
+    );
+    return { ...stage, terms, evaluations: stage.evaluations + evaluations };
   }
 
   /** Each outcome gets one round, the worst served first. After that they share them by need. */
-  private neediestOutcome({ rounds }: Stage, odds: Odds): number {
+  private nextOutcome({ rounds }: Stage, odds: Odds): number {
     const waiting = this.outcomes.filter((outcome) =>
       rounds.every((round) => round.outcome !== outcome),
     );
     const candidates = waiting.length > 0 ? waiting : this.outcomes;
-    const claims = candidates.map((outcome) => {
+    const priorities = candidates.map((outcome) => {
       const turns = rounds.filter((round) => round.outcome === outcome).length;
-      return odds.squaredError(outcome, 0, this.problem.fitCount) * CLAIM_DECAY ** turns;
+      return odds.squaredError(outcome, 0, this.problem.fitCount) * PRIORITY_DECAY ** turns;
     });
-    return candidates[claims.indexOf(Math.max(...claims))];
+    return candidates[priorities.indexOf(Math.max(...priorities))];
   }
 
   /**
@@ -168,12 +183,12 @@ export class Booster {
   }
 
   /** Fits the points thoroughly, on all rows. */
-  private settle(terms: readonly Term[]): readonly Term[] {
+  private converge(terms: readonly Term[]): readonly Term[] {
     return this.refit(this.oddsOf(terms, this.problem.rowCount), terms, FULL_SWEEPS);
   }
 
   private oddsOf(terms: readonly Term[], fitCount: number): Odds {
-    return new Odds(this.problem, this.rowsOf, fitCount, terms);
+    return new Odds(this.problem, fitCount, terms);
   }
 
   private refit(odds: Odds, terms: readonly Term[], sweeps: number): readonly Term[] {

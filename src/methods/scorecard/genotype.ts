@@ -1,22 +1,28 @@
+// One rule of a scorecard as it evolves, and the formula that it spells.
 import type { Random } from "../../evolution/random/random.js";
 import { permutation } from "../../evolution/random/shuffle.js";
-import { type CgpGenotype, cgpShape, decodeCgp } from "../cgp/genotype.js";
-import { type Condition, type Formula, join } from "./formula.js";
+import { checkInteger } from "../../internal/errors.js";
+import { limits } from "../../internal/limits.js";
+import { type Formula, join } from "../../rules/formula.js";
+import { type CgpGenotype, cgpShape, isValidCgpGenotype } from "../cgp/genotype.js";
 
 /**
- * One rule as it evolves: a CGP circuit of `and` and `or` gates, and the condition that each of its
- * inputs stands for. A gate ignores an empty input, so a rule grows or shrinks by one change.
+ * A CGP circuit of `and` and `or` gates, and the condition that each of its inputs stands for. A gate
+ * ignores an empty input, so a rule grows or shrinks by one change.
  */
-export interface RuleGenotype {
+export interface ScorecardGenotype {
   readonly circuit: CgpGenotype;
-  readonly conditions: readonly (Condition | null)[];
+  /** Each is a condition, its negation, or `null`. */
+  readonly conditions: readonly (Formula | null)[];
 }
 
 const GATES = ["and", "or"] as const;
+const GENES_PER_GATE = 3;
 const OR_SHARE = 0.1;
 
 /** A genotype without conditions, whose circuit is a random tree over all its inputs. */
-export function emptyRuleGenotype(inputs: number, random: Random): RuleGenotype {
+export function emptyScorecardGenotype(inputs: number, random: Random): ScorecardGenotype {
+  checkInteger("inputs", inputs, 1, limits.ruleConditions);
   const shape = cgpShape({ inputs, arities: [2, 2], columns: Math.max(inputs - 1, 1) });
   const genes: number[] = [];
   const unread = Array.from(permutation(inputs, random));
@@ -30,35 +36,48 @@ export function emptyRuleGenotype(inputs: number, random: Random): RuleGenotype 
   return { circuit: { shape, genes }, conditions: new Array(inputs).fill(null) };
 }
 
-/**
- * The formula that a genotype spells, if it has any condition. Only the first wire from an input or
- * a gate counts, so that no condition stands twice and none has more conditions than inputs.
- */
-export function decodeRule({ circuit, conditions }: RuleGenotype): Formula | undefined {
-  const { nodes, outputs } = decodeCgp(circuit);
-  const unread = conditions.map((condition): Formula | undefined => condition ?? undefined);
-  for (const { function: gate, operands } of nodes) {
-    const [left, right] = operands;
-    unread.push(join(GATES[gate], [unread[left], left === right ? undefined : unread[right]]));
-    unread[left] = unread[right] = undefined;
-  }
-  return unread[outputs[0]];
+/** Whether a genotype has a valid circuit of two-input gates, and one condition or `null` an input. */
+export function isValidScorecardGenotype({ circuit, conditions }: ScorecardGenotype): boolean {
+  const { inputs, arities } = circuit.shape;
+  return isValidCgpGenotype(circuit) && conditions.length === inputs && `${arities}` === "2,2";
 }
 
-/** The inputs that a circuit's output depends on. One that is read twice is listed twice. */
+/** Walks a circuit from its output. Only the first wire to an input or a gate counts. */
+function spell({ shape, genes }: CgpGenotype, read: (input: number) => Formula | null) {
+  const isRead: boolean[] = new Array(shape.inputs + shape.columns);
+  function visit(address: number): Formula | null {
+    if (isRead[address]) return null;
+    isRead[address] = true;
+    if (address < shape.inputs) return read(address);
+    const first = GENES_PER_GATE * (address - shape.inputs);
+    const left = visit(genes[first + 1]);
+    const right = visit(genes[first + 2]);
+    return left && right ? join(GATES[genes[first]], [left, right]) : (left ?? right);
+  }
+  return visit(genes[genes.length - 1]);
+}
+
+/** The formula that a genotype spells, or `null` if it has no condition. No input stands in it twice. */
+export function decodeScorecardRule({ circuit, conditions }: ScorecardGenotype): Formula | null {
+  return spell(circuit, (input) => conditions[input]);
+}
+
+/** The inputs that a circuit's output depends on. */
 export function activeInputs(circuit: CgpGenotype): number[] {
-  const { inputs, nodes, outputs } = decodeCgp(circuit);
-  return [...nodes.flatMap(({ operands }) => operands), ...outputs].filter(
-    (address) => address < inputs,
-  );
+  const inputs: number[] = [];
+  spell(circuit, (input) => {
+    inputs.push(input);
+    return null;
+  });
+  return inputs;
 }
 
 /** The same genotype with another condition, or none, at one input. */
 export function withCondition(
-  { circuit, conditions }: RuleGenotype,
+  { circuit, conditions }: ScorecardGenotype,
   input: number,
-  condition: Condition | null,
-): RuleGenotype {
+  condition: Formula | null,
+): ScorecardGenotype {
   return {
     circuit,
     conditions: conditions.map((old, place) => (place === input ? condition : old)),

@@ -5,5 +5,18 @@ export {
   scorecardDetector,
   scorecardKind,
 } from "./detector.js";
-export type { ScorecardOptions } from "./options.js";
-export { type ScorecardState, scorecardTraining, trainScorecard } from "./trainer.js";
+export { scorecardMutation } from "./evolve-rule.js";
+export type { ScorecardFitness } from "./fitness.js";
+export {
+  decodeScorecardRule,
+  emptyScorecardGenotype,
+  isValidScorecardGenotype,
+  type ScorecardGenotype,
+} from "./genotype.js";
+export {
+  type ScorecardOptions,
+  type ScorecardState,
+  scorecardFitness,
+  scorecardTraining,
+  trainScorecard,
+} from "./trainer.js";

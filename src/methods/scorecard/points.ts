@@ -1,48 +1,120 @@
 // Points are the coefficients of a softmax regression on the rules: an outcome's odds on a row are e
 // to the power of its points there. With two outcomes this is logistic regression.
-
+import type { Random } from "../../evolution/random/random.js";
+import { typicalRows } from "../../fitting/cuts.js";
+import {
+  type BinnedFields,
+  binFields,
+  fitFieldBins,
+  rowsOfCondition,
+} from "../../fitting/field-bins.js";
 import { listRows } from "../../fitting/row-sets.js";
-import { binnedRowsOf } from "./bins.js";
-import type { Residuals } from "./fitness.js";
-import type { Formula } from "./formula.js";
-import { decodeRule, type RuleGenotype } from "./genotype.js";
-import type { Problem } from "./problem.js";
-import { RowMatcher } from "./row-sets.js";
+import { drawRows } from "../../fitting/sampling.js";
+import { type DistinctRows, holdOutRows } from "../../fitting/training-rows.js";
+import { classTotals } from "../../fitting/weights.js";
+import { gather, sumOf } from "../../internal/vectors.js";
+import type { Formula } from "../../rules/formula.js";
+import { LONGEST_STEP } from "./fitness.js";
+import { decodeScorecardRule, type ScorecardGenotype } from "./genotype.js";
+import { CachedMatcher } from "./matcher.js";
 
 /** Points for one outcome on the rows where a genotype's rule holds. Without one, this is a base. */
 export interface Term {
-  readonly genotype: RuleGenotype | null;
+  readonly genotype: ScorecardGenotype | null;
   readonly outcome: number;
   readonly points: number;
 }
 
-/** The rows, in ascending order, that a term gives points to. */
-export type RowsOfTerm = (term: Term) => Int32Array;
+/** A choice among outcomes, to be learnt from binned rows: first those to fit, then validation. */
+export interface Problem extends BinnedFields {
+  readonly fitCount: number;
+  /** How many of the dataset's rows these stand for. */
+  readonly size: number;
+  /** `targets[outcome][row]` is what the row saves by getting that outcome and not its worst. */
+  readonly targets: readonly Float64Array[];
+  /** Each row's weight in the loss: the sum of its targets, which is above 0. */
+  readonly weights: Float64Array;
+  /** How many future rows each fitted row stands for, namely those that repeat a training row. */
+  readonly fitScale: number;
+  /** How many future rows each validation row stands for, namely the new ones. */
+  readonly validationScale: number;
+  /** The rows, in ascending order, that a term gives points to. */
+  rowsOf(term: Term): Int32Array;
+}
 
-/** Newton's step overshoots where the loss is nearly straight, as it is for a rare outcome. */
-const LONGEST_STEP = 2;
-
-/** Just enough to keep a base finite where its outcome has nothing at stake. */
-const BASE_REGULARIZATION = 0.01;
+/** Rounds cost rows × outcomes, so a problem holds this many at most, or else `FEWEST_ROWS` rows. */
+const MOST_CELLS = 262144;
+const FEWEST_ROWS = 16384;
 
 /** Finds the rows of terms, and remembers them for as long as their genotypes are in use. */
-export function termRowFinder(problem: Problem): RowsOfTerm {
-  const { rowCount } = problem;
-  const everyRow = Int32Array.from(problem.classes.keys());
+function termRowFinder(rows: BinnedFields): Problem["rowsOf"] {
+  const { rowCount } = rows;
+  const everyRow = new Int32Array(rowCount).map((_, row) => row);
   const listed = new Int32Array(rowCount);
-  const matcher = new RowMatcher(rowCount, (condition) => binnedRowsOf(problem, condition));
-  const known = new WeakMap<RuleGenotype, Int32Array>();
+  const known = new WeakMap<ScorecardGenotype, Int32Array>();
   return ({ genotype }) => {
     if (!genotype) return everyRow;
     if (!known.has(genotype)) {
-      known.set(
-        genotype,
-        listRows(matcher.match(decodeRule(genotype) as Formula), rowCount, listed).slice(),
-      );
+      const matcher = new CachedMatcher(rowCount, (condition) => rowsOfCondition(rows, condition));
+      const set = matcher.match(decodeScorecardRule(genotype) as Formula);
+      known.set(genotype, listRows(set, rowCount, listed).slice());
     }
     return known.get(genotype) as Int32Array;
   };
 }
+
+/**
+ * Bins the rows that have something to save, by `savings[class][outcome]`, or a weighted sample where
+ * there are many. Classes are drawn by the roots of their savings, so rare ones usually stay whole.
+ */
+export function createProblem(
+  rows: DistinctRows,
+  savings: readonly (readonly number[])[],
+  validationShare: number,
+  random: Random,
+): Problem {
+  const totals = savings.map(sumOf);
+  const rates = classTotals(rows).map((size, index) => Math.sqrt(totals[index] / size));
+  const importance = rows.weights.map((weight, row) => weight * rates[rows.classes[row]]);
+  const fields = fitFieldBins(rows, typicalRows(rows, random, importance));
+  const most = Math.max(Math.floor(MOST_CELLS / savings[0].length), FEWEST_ROWS);
+  const draw = drawRows(importance, most, random);
+  const { length } = draw.rows;
+  const at = (values: Int32Array, places: Int32Array) =>
+    gather(values, places, new Int32Array(length));
+  const grouped = { groupOf: at(rows.groupOf, draw.rows), classes: at(rows.classes, draw.rows) };
+  const { fit, validation } = holdOutRows(grouped, validationShare, random);
+  const order = new Int32Array(length);
+  order.set(fit);
+  order.set(validation, fit.length);
+  const [kept, classes] = [at(draw.rows, order), at(grouped.classes, order)];
+  const factors = gather(draw.factors, order, new Float64Array(length));
+  const counts = factors.map((factor, place) => factor * rows.weights[kept[place]]);
+  const weighted = (ofClass: (index: number) => number) =>
+    counts.map((count, row) => count * ofClass(classes[row]));
+
+  // New rows will be as common as those that were seen just once (Good, 1953).
+  const once = factors.map((factor, place) => (rows.weights[kept[place]] === 1 ? factor : 0));
+  const [size, validated] = [sumOf(counts), sumOf(counts.subarray(fit.length))];
+  const novel = validated > 0 ? sumOf(once) : 0;
+  const binned = binFields(rows.table, fields, at(rows.sources, kept));
+  return {
+    ...binned,
+    fitCount: fit.length,
+    size,
+    targets: savings[0].map((_, outcome) => weighted((index) => savings[index][outcome])),
+    weights: weighted((index) => totals[index]),
+    fitScale: (size - novel) / (size - validated || 1),
+    validationScale: novel / (validated || 1),
+    rowsOf: termRowFinder(binned),
+  };
+}
+
+/** Just enough to keep a base finite where its outcome has nothing to save. */
+const BASE_REGULARIZATION = 0.01;
+
+/** Cards show tenths of a point, so a step below this is not worth its pass over the rows. */
+const LEAST_STEP = 0.01;
 
 /** The odds of each outcome on each row of a problem, kept up to date as points change. */
 export class Odds {
@@ -52,18 +124,19 @@ export class Odds {
   /** The odds that `terms` give. Only the first `fitCount` rows will move points. */
   constructor(
     private readonly problem: Problem,
-    private readonly rowsOf: RowsOfTerm,
     private readonly fitCount: number,
     terms: readonly Term[],
   ) {
-    this.odds = problem.stakes.map(() => new Float64Array(problem.rowCount).fill(1));
+    this.odds = problem.targets.map(() => new Float64Array(problem.rowCount).fill(1));
     for (const term of terms) {
-      const [rows, odds, factor] = [rowsOf(term), this.odds[term.outcome], Math.exp(term.points)];
+      const [rows, odds] = [problem.rowsOf(term), this.odds[term.outcome]];
+      const factor = Math.exp(term.points);
       for (let index = 0; index < rows.length; index++) odds[rows[index]] *= factor;
     }
     const totals = new Float64Array(problem.rowCount);
-    for (const odds of this.odds)
+    for (const odds of this.odds) {
       for (let row = 0; row < odds.length; row++) totals[row] += odds[row];
+    }
     this.totals = totals;
   }
 
@@ -72,25 +145,24 @@ export class Odds {
     let fitted = terms;
     for (let sweep = 0; sweep < sweeps; sweep++) {
       fitted = fitted.map((term) =>
-        this.improve(term, term.genotype ? regularization : BASE_REGULARIZATION),
+        this.newtonStep(term, term.genotype ? regularization : BASE_REGULARIZATION),
       );
     }
     return fitted;
   }
 
-  /** What more points for an outcome would do for each of the rows that are fitted. */
-  residuals(outcome: number): Residuals {
-    const { totals } = this;
-    const { classes, weights, masses } = this.problem;
-    const [odds, stakes] = [this.odds[outcome], this.problem.stakes[outcome]];
-    const slopes = new Float64Array(this.fitCount);
-    const curvatures = new Float64Array(this.fitCount);
-    for (let row = 0; row < slopes.length; row++) {
+  /** Each fitted row's negative gradient y − wp and Hessian wp(1 − p) for an outcome, side by side. */
+  derivatives(outcome: number): Float64Array {
+    const { totals, fitCount } = this;
+    const { weights } = this.problem;
+    const [odds, targets] = [this.odds[outcome], this.problem.targets[outcome]];
+    const derivatives = new Float64Array(2 * fitCount);
+    for (let row = 0; row < fitCount; row++) {
       const chance = odds[row] / totals[row];
-      slopes[row] = weights[row] * stakes[classes[row]] - masses[row] * chance;
-      curvatures[row] = masses[row] * Math.max(chance * (1 - chance), Number.EPSILON);
+      derivatives[2 * row] = targets[row] - weights[row] * chance;
+      derivatives[2 * row + 1] = weights[row] * Math.max(chance * (1 - chance), Number.EPSILON);
     }
-    return { slopes, curvatures };
+    return derivatives;
   }
 
   /**
@@ -99,37 +171,46 @@ export class Odds {
    */
   squaredError(outcome: number, start: number, end: number): number {
     const { totals } = this;
-    const { classes, weights, masses } = this.problem;
-    const [odds, stakes] = [this.odds[outcome], this.problem.stakes[outcome]];
+    const { weights } = this.problem;
+    const [odds, targets] = [this.odds[outcome], this.problem.targets[outcome]];
     let error = 0;
     for (let row = start; row < end; row++) {
-      const miss = weights[row] * stakes[classes[row]] - (masses[row] * odds[row]) / totals[row];
-      error += (miss * miss) / masses[row];
+      const residual = targets[row] - (weights[row] * odds[row]) / totals[row];
+      error += (residual * residual) / weights[row];
     }
     return error;
   }
 
-  private improve(term: Term, regularization: number): Term {
-    const { totals, fitCount } = this;
-    const { classes, weights, masses } = this.problem;
-    const [odds, stakes] = [this.odds[term.outcome], this.problem.stakes[term.outcome]];
-    const rows = this.rowsOf(term);
-    let slope = -regularization * term.points;
-    let curvature = regularization;
-    for (let index = 0; index < rows.length && rows[index] < fitCount; index++) {
-      const row = rows[index];
-      const chance = odds[row] / totals[row];
-      slope += weights[row] * stakes[classes[row]] - masses[row] * chance;
-      curvature += masses[row] * chance * (1 - chance);
-    }
-    const step = Math.min(Math.max(slope / curvature, -LONGEST_STEP), LONGEST_STEP);
-    const growth = Math.expm1(step);
+  /** Adds points to a term's outcome on its rows. */
+  addPoints(term: Term, points: number): void {
+    const { totals } = this;
+    const [rows, odds] = [this.problem.rowsOf(term), this.odds[term.outcome]];
+    const growth = Math.expm1(points);
     for (let index = 0; index < rows.length; index++) {
       const row = rows[index];
       const added = odds[row] * growth;
       odds[row] += added;
       totals[row] += added;
     }
+  }
+
+  private newtonStep(term: Term, regularization: number): Term {
+    const { totals, fitCount } = this;
+    const { weights } = this.problem;
+    const [odds, targets] = [this.odds[term.outcome], this.problem.targets[term.outcome]];
+    const rows = this.problem.rowsOf(term);
+    let gradient = -regularization * term.points;
+    let hessian = regularization;
+    for (let index = 0; index < rows.length && rows[index] < fitCount; index++) {
+      const row = rows[index];
+      const chance = odds[row] / totals[row];
+      const expected = weights[row] * chance;
+      gradient += targets[row] - expected;
+      hessian += expected * (1 - chance);
+    }
+    const step = Math.min(Math.max(gradient / hessian, -LONGEST_STEP), LONGEST_STEP);
+    if (Math.abs(step) < LEAST_STEP) return term;
+    this.addPoints(term, step);
     return { ...term, points: term.points + step };
   }
 }

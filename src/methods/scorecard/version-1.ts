@@ -1,7 +1,9 @@
-// Cards of model format 1 tested encoded features by index. This rewrites them on the raw fields.
+// Cards and checkpoints of format 1 tested encoded features by index. This rewrites them on raw fields.
 import * as z from "zod/mini";
 import { type Feature, featuresSchema, type NumericFeature } from "../../data/encoding/features.js";
+import type { Table } from "../../data/table/table.js";
 import { parseModel } from "../../detector/loader.js";
+import type { FieldBins } from "../../fitting/field-bins.js";
 import { InputError } from "../../internal/errors.js";
 import { integerSchema, numberSchema } from "../../internal/schemas.js";
 import { checkMaker } from "../../rules/checks.js";
@@ -9,6 +11,7 @@ import { cellTest, literalNumber } from "../../rules/conditions.js";
 import { type Condition, type Formula, join, negate } from "../../rules/formula.js";
 import { formulaText } from "../../rules/print.js";
 import { mapRules, type Rule, type RuleSet } from "../../rules/rule-set.js";
+import type { Stage } from "./boosting.js";
 
 type IndexedFormula =
   | { readonly feature: number; readonly test: ">" | "<=" | "=" | "!="; readonly value: number }
@@ -100,4 +103,30 @@ export function migrateCard(stored: unknown): RuleSet {
     const measured = { attacks, falseAlarms: support - attacks, check: checkOf(rule, owner?.name) };
     return { ...rule, points, measured };
   });
+}
+
+/**
+ * A stage of a version 1 checkpoint. Its conditions held bins, of which it kept no record, so each is
+ * read as today's bin of that number. That is exact for a few distinct values, and otherwise near.
+ */
+export function migrateStage(stage: Stage, table: Table, fields: readonly FieldBins[]): Stage {
+  // A numeric column with gaps was followed by a feature that said where they are.
+  const features = table.columns.flatMap((column, index) => {
+    const hasGaps = column.kind === "numeric" && column.values.some(Number.isNaN);
+    return hasGaps ? [fields[index], { ...fields[index], values: [] }] : fields[index];
+  });
+  function migrated(condition: unknown): Formula | null {
+    if (condition === null) return null;
+    const { feature, test, value } = condition as Exclude<IndexedFormula, { gate: string }>;
+    const { field, values } = features[feature];
+    if (values.length > 0)
+      return { field, test, value: values[Math.min(value, values.length - 1)] };
+    const missing: Formula = { field, test: "is", value: "missing" };
+    return (test === "=") === (value === 1) ? missing : negate(missing);
+  }
+  const terms = stage.terms.map(({ genotype, ...term }) => ({
+    ...term,
+    genotype: genotype && { ...genotype, conditions: genotype.conditions.map(migrated) },
+  }));
+  return { ...stage, terms };
 }
