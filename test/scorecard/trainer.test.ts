@@ -188,7 +188,7 @@ describe("trainScorecard", () => {
     const twins = invent(40, (_, row) => ({ x: row % 2, label: row % 2 ? "bad" : "normal" }));
     expect(evaluate(trainScorecard(twins, quick), twins).accuracy).toBe(1);
     const flat = invent(40, (_, row) => ({ x: 1, label: row % 4 ? "normal" : "bad" }));
-    expect(trainScorecard(flat, quick)).toMatchObject({ rules: [], base: -1.1 });
+    expect(() => trainScorecard(flat, quick)).toThrow(/alarms on none/);
   });
 
   it("names the one attack class that has rows", () => {

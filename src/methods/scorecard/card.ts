@@ -166,6 +166,13 @@ function differences(a: RowSet, b: RowSet): RowSet {
   return result;
 }
 
+/** `not a and not b` for `a or b` (De Morgan). Points for that read better than points against this. */
+function conjunctionAgainst(formula: Formula): Formula | undefined {
+  if (!("gate" in formula) || formula.gate !== "or") return undefined;
+  const isFlat = formula.parts.every((part) => conditionsOf(part).length === 1);
+  return isFlat ? join("and", formula.parts.map(negate)) : undefined;
+}
+
 function toTenths(points: number): number {
   return Math.round(10 * points) / 10 + 0;
 }
@@ -188,8 +195,11 @@ export function cardOf(
   const rowCount = weights.length;
   const rules: (MatchedRule & { points: number })[] = [];
   let base = 0;
-  for (const { genotype, points } of terms) {
-    const rule = genotype && simplify(decodeScorecardRule(genotype) as Formula);
+  for (const term of terms) {
+    let [formula, points] = [term.genotype && decodeScorecardRule(term.genotype), term.points];
+    const opposed = formula && points < 0 && conjunctionAgainst(formula);
+    if (opposed) [formula, points, base] = [opposed, -points, base + points];
+    const rule = formula && simplify(formula);
     if (!rule || countRows(rule.set, rowCount) === rowCount) {
       base += points;
       continue;

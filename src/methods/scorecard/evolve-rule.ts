@@ -9,6 +9,7 @@ import { LANES, selectBinnedRows } from "../../fitting/bins.js";
 import type { BinnedFields } from "../../fitting/field-bins.js";
 import { drawRows } from "../../fitting/sampling.js";
 import { sumOf } from "../../internal/vectors.js";
+import { type Formula, fieldsOf } from "../../rules/formula.js";
 import { cgpSingleActiveMutation } from "../cgp/operators.js";
 import { BinnedFitness, type Penalties, type ScorecardFitness } from "./fitness.js";
 import {
@@ -87,14 +88,24 @@ function sampledFitness(
   return new BinnedFitness(selectBinnedRows(rows, drawn), sampled, penalties);
 }
 
-/** Drops the conditions that paid on the sample alone. */
-function pruned(rule: Individual<ScorecardGenotype>, { fitness }: ScorecardFitness) {
+/** Among fewer values than this, the sample is enough to choose. */
+const FEW_VALUES = 16;
+
+/** Drops the conditions that paid on the sample alone, and moves each threshold to its best place. */
+function polished(rule: Individual<ScorecardGenotype>, judge: BinnedFitness): ScorecardGenotype {
   let best = rule;
+  function consider(input: number, condition: Formula | null): boolean {
+    const genotype = withCondition(best.genotype, input, condition);
+    const fitness = judge.fitness(genotype);
+    if (fitness >= best.fitness) best = { genotype, fitness };
+    return best.genotype === genotype;
+  }
   rule.genotype.conditions.forEach((condition, input) => {
-    if (!condition) return;
-    const shorter = withCondition(best.genotype, input, null);
-    const rival = { genotype: shorter, fitness: fitness(shorter) };
-    if (rival.fitness >= best.fitness) best = rival;
+    if (!condition || consider(input, null)) return;
+    const [name] = fieldsOf([condition]);
+    const feature = judge.rows.fields.findIndex(({ field }) => field === name);
+    if (judge.rows.fields[feature].values.length < FEW_VALUES) return;
+    consider(input, judge.bestCondition(best.genotype, input, Int32Array.of(feature)));
   });
   return best.genotype;
 }
@@ -130,7 +141,7 @@ export function evolveRule(
     .map((genotype) => ({ genotype, fitness: whole.fitness(genotype) }))
     .sort(bestFirst("maximize"));
   return {
-    genotype: pruned(winner, whole),
+    genotype: polished(winner, whole),
     evaluations: sumOf(runs.map((run) => run.evaluations)),
   };
 }

@@ -81,7 +81,7 @@ export class BinnedFitness implements ScorecardFitness {
 
   /** `derivatives` has the negative gradient and the Hessian, above 0, of each of the first rows. */
   constructor(
-    private readonly rows: BinnedFields,
+    readonly rows: BinnedFields,
     private readonly derivatives: Float64Array,
     private readonly penalties: Penalties,
   ) {
