@@ -9,7 +9,10 @@ import { tableMatcher } from "../../src/rules/match-table.js";
 
 const word = ["22", "22.0", "T", "true", "003", "-", null, "tcp", "udp", "inf", "0"];
 const size = [1, 2.5, NaN, Infinity, -Infinity, 1e300, 0, 0, -4, 2.5, 9];
-const table = tableFromColumns({ word, size, label: size.map((_, row) => row % 2) }, { categorical: ["word"] });
+const table = tableFromColumns(
+  { word, size, label: size.map((_, row) => row % 2) },
+  { categorical: ["word"] },
+);
 const rows = distinctRows(createDataset(table, { features: ["word", "size"] }));
 const every = Int32Array.from(size.keys());
 const binned = binFields(table, fitFieldBins(rows, every), every);

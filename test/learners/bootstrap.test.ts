@@ -1,6 +1,6 @@
 import { createRandom } from "evo-ids";
 import { expect, test } from "vitest";
-import { bootstrapper } from "../../src/methods/learners/bootstrap.js";
+import { bootstrapper } from "../../src/methods/learners/forest.js";
 
 const ROWS = 40_000;
 const mean = (values) => values.reduce((total, value) => total + value, 0) / values.length;

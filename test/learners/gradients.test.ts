@@ -9,9 +9,9 @@ import {
   trainNetwork,
 } from "evo-ids";
 import { describe, expect, it } from "vitest";
-import { Backpropagation } from "../../src/methods/learners/backpropagation.js";
 import { fitDesign } from "../../src/methods/learners/design.js";
 import { descend, type Objective, startDescent } from "../../src/methods/learners/lbfgs.js";
+import { Backpropagation } from "../../src/methods/learners/network.js";
 
 describe("the logistic model", () => {
   // c = [0]*10 + [1]*8 + [2]*6; y = [1]*2 + [0]*8 + [1]*5 + [0]*3 + [1]*6

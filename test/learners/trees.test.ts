@@ -7,8 +7,8 @@ import {
 } from "evo-ids";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { binRows, MAX_BINS } from "../../src/methods/learners/bins.js";
-import { fitBinnings } from "../../src/methods/learners/fit-bins.js";
+import { MAX_BINS } from "../../src/fitting/bins.js";
+import { binRows, fitBinnings } from "../../src/methods/learners/binning.js";
 import { type Growth, TreeBuilder } from "../../src/methods/learners/grow.js";
 import { childOf, LEAF, linkTree, runningSums } from "../../src/methods/learners/tree.js";
 
@@ -83,15 +83,15 @@ describe("bins", () => {
 
 interface Example {
   readonly values: number[];
-  readonly pull: number;
-  readonly mass: number;
+  readonly gradient: number;
+  readonly hessian: number;
 }
 
 /** Best-first growth with every cut tried on the raw values. Returns each example's output. */
 function plainOutputs(examples: Example[], { maxLeaves, l2 }: Growth) {
-  const sum = (leaf: Example[], field: "pull" | "mass") =>
+  const sum = (leaf: Example[], field: "gradient" | "hessian") =>
     leaf.reduce((total, one) => total + one[field], 0);
-  const worth = (leaf: Example[]) => sum(leaf, "pull") ** 2 / (sum(leaf, "mass") + l2);
+  const worth = (leaf: Example[]) => sum(leaf, "gradient") ** 2 / (sum(leaf, "hessian") + l2);
   const splitsOf = (leaf: Example[]) =>
     [0, 1, 2].flatMap((feature) =>
       [...new Set(leaf.map(({ values }) => values[feature]))].map((cut) => {
@@ -108,7 +108,7 @@ function plainOutputs(examples: Example[], { maxLeaves, l2 }: Growth) {
   }
   const outputs = new Map(
     leaves.flatMap((leaf) => {
-      const output = sum(leaf, "pull") / (sum(leaf, "mass") + l2);
+      const output = sum(leaf, "gradient") / (sum(leaf, "hessian") + l2);
       return leaf.map((example) => [example, output] as const);
     }),
   );
@@ -116,7 +116,7 @@ function plainOutputs(examples: Example[], { maxLeaves, l2 }: Growth) {
 }
 
 describe("the tree builder", () => {
-  const rules = { maxDepth: 64, minMass: 0.01, minGain: 1e-9, l2: 1, featureShare: 1 };
+  const rules = { maxDepth: 64, minHessian: 0.01, minGain: 1e-9, l2: 1, featureShare: 1 };
 
   it.each(["tree", "node"] as const)(
     "drawing for each %s, grows what plain code does",
@@ -129,10 +129,11 @@ describe("the tree builder", () => {
       for (let trial = 0; trial < 3; trial++) {
         const examples = Array.from(rows.labels, (_, row) => {
           const values = rows.columns.map((values) => values[row]);
-          const pull = (Math.sin(values[0] / 6) + Math.cos(values[1]) + random.next()) / 4;
-          return { values, pull, mass: 1 + random.next() };
+          const gradient = (Math.sin(values[0] / 6) + Math.cos(values[1]) + random.next()) / 4;
+          return { values, gradient, hessian: 1 + random.next() };
         });
-        for (const [row, { pull, mass }] of examples.entries()) builder.include(row, pull, mass);
+        for (const [row, { gradient, hessian }] of examples.entries())
+          builder.include(row, gradient, hessian);
         const outputs = runningSums(builder.binned, rows.rowCount)([builder.grow(random)]);
         expect([...outputs]).toEqual(plainOutputs(examples, growth));
       }
@@ -145,7 +146,7 @@ describe("the tree builder", () => {
       ...rules,
       maxLeaves: 12,
       maxDepth: 5,
-      minMass: 10,
+      minHessian: 10,
       drawFor: "node",
       randomCuts,
     } as const;

@@ -7,13 +7,13 @@ import { parseTrainerOptions } from "../../detector/training/options.js";
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining } from "../../detector/training/training.js";
 import type { Random } from "../../evolution/random/random.js";
-import { stepwiseSearch } from "../../evolution/stepwise.js";
-import { attackShare } from "../../fitting/totals.js";
+import { drawRows } from "../../fitting/sampling.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
+import { attackShare } from "../../fitting/weights.js";
 import { limits } from "../../internal/limits.js";
 import { integerSchema, numberSchema, positiveShareSchema } from "../../internal/schemas.js";
 import type { TreeTraining } from "./forest.js";
-import { TreeBuilder } from "./grow.js";
+import { TreeBuilder, treeSearch } from "./grow.js";
 import { logOddsOf, probabilityOf } from "./log-odds.js";
 import { type LearnerOptions, learnerOptionsShape, learnerRows } from "./rows.js";
 import { MAX_DEPTH, runningSums, type Tree, VALUE_UNIT } from "./tree.js";
@@ -40,17 +40,15 @@ export interface BoostingOptions extends LearnerOptions {
 
 /** Sampling never aims at fewer rows than this. */
 const LEAST_SAMPLE = 4096;
-const LEAST_LEAF_MASS = 0.01;
+const LEAST_LEAF_HESSIAN = 0.01;
 /** Splits that lower the summed loss by less than half this only make the model larger. */
 const LEAST_GAIN = 0.05;
-/** Keeps a row that is confidently wrong from having no mass. */
-const LEAST_CURVATURE = 1e-6;
+/** Keeps a row that is confidently wrong from counting for nothing. */
+const LEAST_HESSIAN = 1e-6;
 
 /** Each row's label less its probability of attack. */
 interface Residuals {
   readonly values: Float64Array;
-  /** The weighted sum of their sizes. */
-  readonly totalSize: number;
   /** The weighted mean of their squares. */
   readonly brierScore: number;
 }
@@ -61,17 +59,15 @@ function residualsOf(
   { base, scale }: { base: number; scale: number },
   values: Float64Array,
 ): Residuals {
-  let totalSize = 0;
   let squares = 0;
   let total = 0;
   for (let row = 0; row < values.length; row++) {
     const residual = labels[row] - probabilityOf(base + scale * sums[row]);
     values[row] = residual;
-    totalSize += weights[row] * Math.abs(residual);
     squares += weights[row] * residual * residual;
     total += weights[row];
   }
-  return { values, totalSize, brierScore: squares / total };
+  return { values, brierScore: squares / total };
 }
 
 /**
@@ -81,20 +77,21 @@ function residualsOf(
 function includeSample(
   builder: TreeBuilder,
   weights: Float64Array,
-  { values, totalSize }: Residuals,
+  { values }: Residuals,
   sampleSize: number,
   random: Random,
 ): void {
-  const certainFrom = sampleSize >= values.length ? 0 : totalSize / sampleSize;
+  const importance = new Float64Array(values.length);
   for (let row = 0; row < values.length; row++) {
+    importance[row] = weights[row] * Math.max(Math.abs(values[row]), Number.EPSILON);
+  }
+  const { rows, factors } = drawRows(importance, sampleSize, random);
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows[index];
+    const weight = factors[index] * weights[row];
     const size = Math.abs(values[row]);
-    let weight = weights[row];
-    if (weight * size < certainFrom) {
-      if (random.next() * certainFrom >= weight * size) continue;
-      weight = certainFrom / size;
-    }
-    const curvature = Math.max(size * (1 - size), LEAST_CURVATURE);
-    builder.include(row, weight * values[row], weight * curvature);
+    // The logistic loss has the negative gradient y − p and the Hessian p(1 − p).
+    builder.include(row, weight * values[row], weight * Math.max(size * (1 - size), LEAST_HESSIAN));
   }
 }
 
@@ -121,7 +118,7 @@ export function boostingTraining(dataset: Dataset, options: BoostingOptions = {}
       const rows = learnerRows(fit, settings.maxRows, preparation);
       const growth = {
         ...settings,
-        minMass: LEAST_LEAF_MASS,
+        minHessian: LEAST_LEAF_HESSIAN,
         minGain: LEAST_GAIN,
         drawFor: "tree",
       } as const;
@@ -132,7 +129,7 @@ export function boostingTraining(dataset: Dataset, options: BoostingOptions = {}
         base: logOddsOf(attackShare(rows)),
         scale: settings.learningRate * VALUE_UNIT,
       };
-      const sampleSize = Math.max(LEAST_SAMPLE, settings.rowShare * rows.rowCount);
+      const sampleSize = Math.max(LEAST_SAMPLE, Math.ceil(settings.rowShare * rows.rowCount));
       const sumsOf = runningSums(builder.binned, rows.rowCount);
       const buffer = new Float64Array(rows.rowCount);
       let latest: { trees: readonly Tree[]; residuals: Residuals } | undefined;
@@ -142,16 +139,12 @@ export function boostingTraining(dataset: Dataset, options: BoostingOptions = {}
         }
         return latest.residuals;
       }
-      const scored = (fit: readonly Tree[]) => ({ fit, fitness: residualsAfter(fit).brierScore });
-      return stepwiseSearch<{ fit: readonly Tree[] }, Detector>({
-        goal: "minimize",
-        generations: settings.rounds,
-        start: () => scored([]),
-        step({ fit: trees }, random) {
-          includeSample(builder, rows.weights, residualsAfter(trees), sampleSize, random);
-          return scored([...trees, builder.grow(random)]);
-        },
-        finish: ({ fit: trees }) => treeDetector("boosting", compactTreeModel({ ...model, trees })),
+      return treeSearch(builder, {
+        count: settings.rounds,
+        include: (trees, random) =>
+          includeSample(builder, rows.weights, residualsAfter(trees), sampleSize, random),
+        loss: (trees) => residualsAfter(trees).brierScore,
+        finish: (trees) => treeDetector("boosting", compactTreeModel({ ...model, trees })),
       });
     },
   });

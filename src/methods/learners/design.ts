@@ -19,8 +19,8 @@ const MAX_CATEGORIES = 128;
 /** A column that is nearly always one value is scaled so that its extremes stay within this. */
 const MAX_DEVIATIONS = 16;
 
-/** Leaves out a constant column, whose weights would never be trained, and tames a nearly constant one. */
-function tamed(input: Input, values: Float64Array): Input[] {
+/** Leaves out a constant column, whose weights would never be trained, and scales a nearly constant one down. */
+function bounded(input: Input, values: Float64Array): Input[] {
   const [least, most] = extremesOf(values);
   if (least === most) return [];
   if ("category" in input) return [input];
@@ -38,7 +38,7 @@ export function fitDesign(rows: TrainingRows): Design {
     // Scaled by distinct rows, so that one flood of repeats does not set every column's spread.
     const alone = { features: [rows.features[feature]], columns: [column] };
     const own = fitInputs(alone, scaling).map((input) => ({ ...input, feature }));
-    const [head] = tamed(own[0], column);
+    const [head] = bounded(own[0], column);
     if (!head) continue;
     spans.push({ first: inputs.length, count: own.length });
     inputs.push(head, ...own.slice(1));

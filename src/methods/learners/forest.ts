@@ -6,15 +6,14 @@ import type { Detector } from "../../detector/detector.js";
 import { parseTrainerOptions } from "../../detector/training/options.js";
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining, type Training } from "../../detector/training/training.js";
-import { type StepwiseState, stepwiseSearch } from "../../evolution/stepwise.js";
-import { attackShare } from "../../fitting/totals.js";
+import type { Random } from "../../evolution/random/random.js";
 import { subsetRows, type TrainingRows } from "../../fitting/training-rows.js";
+import { attackShare } from "../../fitting/weights.js";
 import { limits } from "../../internal/limits.js";
 import { integerSchema, numberSchema } from "../../internal/schemas.js";
 import { spacedIndices } from "../../internal/vectors.js";
-import { type Binning, binRows } from "./bins.js";
-import { bootstrapper } from "./bootstrap.js";
-import { TreeBuilder } from "./grow.js";
+import { type Binning, binRows } from "./binning.js";
+import { TreeBuilder, type TreesState, treeSearch } from "./grow.js";
 import { type LearnerOptions, learnerOptionsShape, learnerRows } from "./rows.js";
 import { MAX_DEPTH, runningSums, type Tree, VALUE_UNIT } from "./tree.js";
 import { treeDetector } from "./tree-detector.js";
@@ -35,7 +34,7 @@ export interface ForestOptions extends LearnerOptions {
 }
 
 /** A training in which each step adds a tree. */
-export type TreeTraining = Training<StepwiseState<{ fit: readonly Tree[] }>, Detector>;
+export type TreeTraining = Training<TreesState, Detector>;
 
 const PROBE_ROWS = 128;
 
@@ -44,7 +43,7 @@ function voteScale(trees: number, prior: number): { base: number; scale: number 
   return trees === 0 ? { base: 2 * prior - 1, scale: 0 } : { base: 0, scale: VALUE_UNIT / trees };
 }
 
-/** The Brier score on a few evenly spaced training rows: enough to show progress, and nearly free. */
+/** The Brier score on a few training rows: enough to show progress, and nearly free. */
 function probeLoss(rows: TrainingRows, binnings: readonly Binning[], prior: number) {
   const length = Math.min(PROBE_ROWS, rows.rowCount);
   const { columns, labels } = subsetRows(rows, spacedIndices(rows.rowCount, length));
@@ -53,6 +52,42 @@ function probeLoss(rows: TrainingRows, binnings: readonly Binning[], prior: numb
     const { base, scale } = voteScale(trees.length, prior);
     const errors = sumsOf(trees).map((sum, row) => (1 + base + scale * sum) / 2 - labels[row]);
     return errors.reduce((total, error) => total + error * error, 0) / length;
+  };
+}
+
+/** A row with this many copies is in every bootstrap sample, about that many times. */
+const MANY_COPIES = 16;
+const QUANTILES = 256;
+
+/** For each whole mean under `MANY_COPIES`, evenly spaced quantiles of the Poisson distribution. */
+function poissonQuantiles(): Uint8Array {
+  return new Uint8Array(MANY_COPIES * QUANTILES).map((_, at) => {
+    const mean = Math.floor(at / QUANTILES);
+    let chance = Math.exp(-mean);
+    let times = 0;
+    for (let left = ((at % QUANTILES) + 0.5) / QUANTILES - chance; left > 0; left -= chance) {
+      chance *= mean / ++times;
+    }
+    return times;
+  });
+}
+
+/**
+ * Makes a function that draws a bootstrap sample of rows with these weights, and says how often each
+ * is in it. The array that it returns is reused.
+ */
+export function bootstrapper(weights: Float64Array): (random: Random) => Float64Array {
+  const quantiles = poissonQuantiles();
+  const drawn = weights.slice();
+  return (random) => {
+    // One random number has a byte for each of four rows.
+    for (let row = 0, bytes = 0; row < weights.length; row++, bytes >>= 8) {
+      if (row % 4 === 0) bytes = random.int(2 ** 32) | 0;
+      const copies = Math.ceil(weights[row]);
+      if (copies >= MANY_COPIES) continue;
+      drawn[row] = (quantiles[copies * QUANTILES + (bytes & 255)] * weights[row]) / copies;
+    }
+    return drawn;
   };
 }
 
@@ -88,7 +123,7 @@ function votingTraining(
         maxLeaves: settings.maxLeaves,
         maxDepth: settings.maxDepth,
         // Half a row less, since the weights of sampled rows do not add up exactly.
-        minMass: settings.minLeafRows - 0.5,
+        minHessian: settings.minLeafRows - 0.5,
         // A smaller gain is rounding.
         minGain: 1e-9,
         l2: 0,
@@ -100,17 +135,11 @@ function votingTraining(
       const model = { features: rows.features, binnings: builder.binnings };
       const prior = attackShare(rows);
       const sample = isExtra ? () => rows.weights : bootstrapper(rows.weights);
-      const loss = probeLoss(rows, builder.binnings, prior);
-      const scored = (fit: readonly Tree[]) => ({ fit, fitness: loss(fit) });
-      return stepwiseSearch<{ fit: readonly Tree[] }, Detector>({
-        goal: "minimize",
-        generations: settings.trees,
-        start: () => scored([]),
-        step({ fit: trees }, random) {
-          includeRows(builder, rows.labels, sample(random));
-          return scored([...trees, builder.grow(random)]);
-        },
-        finish: ({ fit: trees }) =>
+      return treeSearch(builder, {
+        count: settings.trees,
+        include: (_, random) => includeRows(builder, rows.labels, sample(random)),
+        loss: probeLoss(rows, builder.binnings, prior),
+        finish: (trees) =>
           treeDetector(
             family,
             compactTreeModel({ ...model, trees, ...voteScale(trees.length, prior) }),

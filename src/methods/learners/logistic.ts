@@ -5,8 +5,8 @@ import { parseTrainerOptions } from "../../detector/training/options.js";
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining, type Training } from "../../detector/training/training.js";
 import { type StepwiseState, stepwiseSearch } from "../../evolution/stepwise.js";
-import { attackShare } from "../../fitting/totals.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
+import { attackShare } from "../../fitting/weights.js";
 import { integerSchema, numberSchema } from "../../internal/schemas.js";
 import { sumOf } from "../../internal/vectors.js";
 import { addRow, type Design, dotRow, fitDesign } from "./design.js";
@@ -67,7 +67,7 @@ export function logisticTraining(
       const priorOnly = new Float64Array(design.inputs.length + 1);
       priorOnly[design.inputs.length] = logOddsOf(attackShare(rows));
       const scored = (fit: Descent) => ({ fit, fitness: fit.value });
-      return stepwiseSearch<{ fit: Descent }, Detector>({
+      const search = stepwiseSearch<{ fit: Descent }, Detector>({
         goal: "minimize",
         generations: settings.epochs,
         start: () => scored(startDescent(objective, priorOnly)),
@@ -75,6 +75,12 @@ export function logisticTraining(
         isDone: ({ fit }) => fit.converged,
         finish: ({ fit }) => logisticDetector({ ...inputs, output: weightedSum(fit.point) }),
       });
+      // Version 1 scaled some inputs differently, so its gradients and curvatures no longer hold.
+      const migrate = (state: StepwiseState<{ fit: Descent }>) => ({
+        ...state,
+        fit: startDescent(objective, state.fit.point),
+      });
+      return { ...search, migrate };
     },
   });
 }

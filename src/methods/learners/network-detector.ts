@@ -24,7 +24,7 @@ export interface NetworkModel extends ModelInputs {
   readonly output: WeightedSum;
 }
 
-/** Among the units that a row wakes the network is linear, so the inputs' parts add up to the score. */
+/** Among the units that are active on a row the network is linear, so the inputs' parts add up to the score. */
 function networkReasons(
   { features, inputs, units, output }: NetworkModel,
   row: Float64Array,

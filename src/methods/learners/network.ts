@@ -1,3 +1,4 @@
+// A network with one hidden layer of rectified units, fitted by backpropagation and AdamW.
 import * as z from "zod/mini";
 import type { Dataset } from "../../data/dataset/dataset.js";
 import type { Detector } from "../../detector/detector.js";
@@ -7,16 +8,16 @@ import { defineTraining, type Training } from "../../detector/training/training.
 import type { Random } from "../../evolution/random/random.js";
 import { permutation } from "../../evolution/random/shuffle.js";
 import { type StepwiseState, stepwiseSearch } from "../../evolution/stepwise.js";
-import { attackShare, classTotals } from "../../fitting/totals.js";
+import { drawWithRepeats } from "../../fitting/sampling.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
+import { attackShare, temperedWeights } from "../../fitting/weights.js";
 import { limits } from "../../internal/limits.js";
 import { integerSchema, numberSchema, positiveShareSchema } from "../../internal/schemas.js";
 import { sumOf } from "../../internal/vectors.js";
-import { Backpropagation } from "./backpropagation.js";
-import { fitDesign } from "./design.js";
-import { bindInputs } from "./layer.js";
-import { logLoss, logOddsOf } from "./log-odds.js";
-import { networkDetector } from "./network-detector.js";
+import { addRow, type Design, dotRow, fitDesign } from "./design.js";
+import { bindInputs, weightedSum } from "./layer.js";
+import { logLoss, logOddsOf, probabilityOf } from "./log-odds.js";
+import { type NetworkModel, networkDetector } from "./network-detector.js";
 import { type LearnerOptions, learnerOptionsShape, learnerRows } from "./rows.js";
 
 /** Options of {@link trainNetwork}. */
@@ -38,6 +39,74 @@ export interface NetworkFit {
   readonly squares: Float64Array;
   /** The mean loss over the last epoch. */
   readonly loss: number;
+}
+
+/** A row whose probability is this near its label would hardly move the weights, and is skipped. */
+const NEGLIGIBLE_ERROR = 1e-4;
+
+/** A network's gradients on some rows. Its parameters are each unit's weights and bias, then the output's. */
+export class Backpropagation {
+  /** The number of parameters. */
+  readonly size: number;
+  private readonly design: Design;
+  private readonly unitSize: number;
+  private readonly outputStart: number;
+  private readonly hidden: Float64Array;
+
+  constructor(design: Design, units: number) {
+    this.design = design;
+    this.unitSize = design.inputs.length + 1;
+    this.outputStart = units * this.unitSize;
+    this.size = this.outputStart + units + 1;
+    this.hidden = new Float64Array(units);
+  }
+
+  /** Random units (He et al., 2015) under an output that ignores them and says `logOdds`. */
+  initial(logOdds: number, random: Random): Float64Array {
+    const reach = Math.sqrt(3 / this.design.width);
+    const parameters = new Float64Array(this.size);
+    for (let at = 0; at < this.outputStart; at++) parameters[at] = reach * (2 * random.next() - 1);
+    parameters[this.size - 1] = logOdds;
+    return parameters;
+  }
+
+  /** Returns a row's loss, and adds its gradient to `gradient`, both times `weight`. */
+  addGradient(
+    parameters: Float64Array,
+    row: number,
+    label: number,
+    weight: number,
+    gradient: Float64Array,
+  ): number {
+    const { design, hidden, unitSize, outputStart, size } = this;
+    let score = parameters[size - 1];
+    for (let unit = 0; unit < hidden.length; unit++) {
+      hidden[unit] = Math.max(dotRow(design, row, parameters, unit * unitSize), 0);
+      score += parameters[outputStart + unit] * hidden[unit];
+    }
+    const error = probabilityOf(score) - label;
+    if (Math.abs(error) > NEGLIGIBLE_ERROR) {
+      const slope = weight * error;
+      gradient[size - 1] += slope;
+      for (let unit = 0; unit < hidden.length; unit++) {
+        if (hidden[unit] === 0) continue;
+        gradient[outputStart + unit] += slope * hidden[unit];
+        addRow(design, row, slope * parameters[outputStart + unit], gradient, unit * unitSize);
+      }
+    }
+    return weight * logLoss(score, label);
+  }
+
+  /** The parameters as a model stores them. */
+  layers(parameters: Float64Array): Pick<NetworkModel, "units" | "output"> {
+    const { unitSize } = this;
+    return {
+      units: Array.from(this.hidden, (_, unit) =>
+        weightedSum(parameters.subarray(unit * unitSize, (unit + 1) * unitSize)),
+      ),
+      output: weightedSum(parameters.subarray(this.outputStart)),
+    };
+  }
 }
 
 const BATCH_ROWS = 64;
@@ -65,39 +134,15 @@ function update(
   gradient.fill(0);
 }
 
-/**
- * Draws classes in proportion to the roots of their sizes, so that rare attacks are in most batches.
- * `weightOf` undoes that, which leaves the loss as it was.
- */
-function rowDrawer(rows: TrainingRows) {
-  const { weights, classes } = rows;
-  const roots = classTotals(rows).map(Math.sqrt);
-  let reach = 0;
-  const ends = weights.map((weight, row) => (reach += weight / roots[classes[row]]));
-  const total = sumOf(weights);
-  return {
-    weightOf: (row: number) => (roots[classes[row]] * reach) / total,
-    /** Evenly spaced along the rows' chances from a random start, then shuffled. */
-    draw(count: number, random: Random): Int32Array {
-      const drawn = new Int32Array(count);
-      const phase = random.next();
-      let row = 0;
-      for (const [index, place] of permutation(count, random).entries()) {
-        while (ends[row] < ((index + phase) / count) * reach) row++;
-        drawn[place] = row;
-      }
-      return drawn;
-    },
-  };
-}
-
 /** Makes the function that takes a fit through one epoch, counted from 0. */
 function epochRunner(
   network: Backpropagation,
   rows: TrainingRows,
   { epochs, learningRate, weightDecay }: Record<"epochs" | "learningRate" | "weightDecay", number>,
 ) {
-  const { draw, weightOf } = rowDrawer(rows);
+  // Classes are drawn by the roots of their sizes, so that rare attacks are in most batches.
+  const importance = temperedWeights(rows, { attacks: 0.5, labels: 0.5 });
+  const total = sumOf(rows.weights);
   const onePass = Math.ceil(rows.rowCount / BATCH_ROWS);
   const batches = Math.min(Math.max(onePass, FEWEST_BATCHES), MOST_BATCHES);
   return (before: NetworkFit, random: Random, epoch: number): NetworkFit => {
@@ -109,10 +154,13 @@ function epochRunner(
       loss: 0,
     };
     const gradient = new Float64Array(network.size);
-    const drawn = draw(batches * BATCH_ROWS, random);
+    const draw = drawWithRepeats(importance, batches * BATCH_ROWS, random);
+    const order = permutation(draw.rows.length, random);
     for (let batch = 0; batch < batches; batch++) {
-      for (const row of drawn.subarray(batch * BATCH_ROWS, (batch + 1) * BATCH_ROWS)) {
-        const weight = weightOf(row) / BATCH_ROWS;
+      for (const place of order.subarray(batch * BATCH_ROWS, (batch + 1) * BATCH_ROWS)) {
+        const row = draw.rows[place];
+        // The factor undoes the draw, so a batch estimates the mean loss over all rows.
+        const weight = (batches * draw.factors[place] * rows.weights[row]) / total;
         const loss = network.addGradient(parameters, row, rows.labels[row], weight, gradient);
         fit.loss += loss / batches;
       }

@@ -1,7 +1,7 @@
 import type { Dataset } from "../../data/dataset/dataset.js";
 import type { TrainerOptions } from "../../detector/training/options.js";
 import type { Random } from "../../evolution/random/random.js";
-import { thinRows } from "../../fitting/thin.js";
+import { thinRows } from "../../fitting/sampling.js";
 import { type TrainingRows, trainingRows } from "../../fitting/training-rows.js";
 import { maxRowsSchema } from "../../internal/schemas.js";
 

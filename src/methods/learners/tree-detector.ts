@@ -11,7 +11,8 @@ import {
 } from "../../detector/expression/expression.js";
 import { nameText } from "../../detector/expression/text.js";
 import { type ModelKind, parseModel } from "../../detector/loader.js";
-import { type Binning, binRows } from "./bins.js";
+import { createBinnedRows } from "../../fitting/bins.js";
+import { type Binning, binCount, binRows } from "./binning.js";
 import { featureReasons } from "./reasons.js";
 import { childOf, LEAF, type LinkedTree, linkTree, RowSorter } from "./tree.js";
 import { type TreeModel, treeModelSchema } from "./tree-model.js";
@@ -104,8 +105,7 @@ function treesNode(model: TreeModel, trees: readonly LinkedTree[]): Expression {
 export function treeDetector(family: TreeFamily, model: TreeModel): Detector {
   const { features, binnings, base, scale } = model;
   const trees = model.trees.map(linkTree);
-  const bins = new Uint8Array(BLOCK_ROWS * features.length);
-  const sorter = new RowSorter({ bins, stride: BLOCK_ROWS }, BLOCK_ROWS);
+  const sorter = new RowSorter(createBinnedRows(binnings.map(binCount), BLOCK_ROWS), BLOCK_ROWS);
   return defineDetector({
     kind: family,
     model,

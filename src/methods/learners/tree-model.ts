@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { type Feature, featuresSchema, magnitudeSchema } from "../../data/encoding/features.js";
-import { type Binning, binCount, MAX_BINS } from "./bins.js";
+import { MAX_BINS } from "../../fitting/bins.js";
+import { type Binning, binCount } from "./binning.js";
 import { LEAF, MAX_DEPTH, type Tree } from "./tree.js";
 
 /** A sum of trees. Its score is `base + scale × (the sum of the trees' outputs)`. */

@@ -1,5 +1,5 @@
 // A tree as it is stored, and the ways down it.
-import type { BinnedRows } from "./bins.js";
+import type { BinnedRows } from "../../fitting/bins.js";
 
 /** The feature of a node that has no split. */
 export const LEAF = -1;
@@ -41,7 +41,7 @@ export function linkTree({ features, cuts, values }: Tree): LinkedTree {
 
 /** The child of a split that a row goes to. */
 export function childOf(tree: LinkedTree, node: number, binned: BinnedRows, row: number): number {
-  const bin = binned.bins[tree.features[node] * binned.stride + row];
+  const bin = binned.bins[tree.features[node] * binned.rowCount + row];
   const cut = tree.cuts[node];
   return tree.lefts[node] + (cut < 0 ? +(bin !== ~cut) : +(bin > cut));
 }
@@ -65,8 +65,8 @@ export class RowSorter {
    */
   partition(feature: number, cut: number, start: number, end: number): number {
     const { rows, spare } = this;
-    const { bins, stride } = this.binned;
-    const column = feature * stride;
+    const { bins, rowCount } = this.binned;
+    const column = feature * rowCount;
     const low = cut < 0 ? ~cut : 0;
     const span = Math.max(cut, 0);
     let left = start;
