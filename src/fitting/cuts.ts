@@ -16,7 +16,7 @@ export function thresholdBetween(low: number, high: number): number {
 /**
  * Up to `most` round thresholds that part the values, in ascending order; NaN is ignored. They lie
  * between quantiles in which a repeated value counts as the root of its repeats, since traffic
- * columns are often nearly all 0. A value that would fill three bins gets one to itself.
+ * columns are often nearly all 0. A value that would fill four bins of equal size gets one to itself.
  */
 export function quantileThresholds(values: Float64Array, most: number): number[] {
   const distinct = values.slice().sort();
@@ -29,14 +29,21 @@ export function quantileThresholds(values: Float64Array, most: number): number[]
     distinct[count] = value;
     masses[count++] = Math.sqrt(end - start);
   }
-  const spacing = count <= most + 1 ? 0 : sumOf(masses) / most;
+  // A common value costs up to three thresholds: its own, and those of its two neighbours.
+  const common = Math.sqrt((4 * values.length) / most);
+  const spare = most - 3 * masses.subarray(0, count).filter((mass) => mass >= common).length;
+  const spacing = sumOf(masses) / spare;
   const thresholds: number[] = [];
   let [quantile, passed] = [distinct[0], masses[0]];
   for (let index = 1; index < count && thresholds.length < most; index++) {
     const before = Math.floor(passed / spacing);
     passed += masses[index];
-    const isBesideHeavy = masses[index - 1] >= 3 * spacing || masses[index + 1] >= 3 * spacing;
-    if (!isBesideHeavy && Math.floor(passed / spacing) === before) continue;
+    const nearby = Math.max(
+      masses[index - 1],
+      masses[index],
+      masses[Math.min(index + 1, count - 1)],
+    );
+    if (count > most + 1 && nearby < common && Math.floor(passed / spacing) === before) continue;
     thresholds.push(thresholdBetween(quantile, distinct[index]));
     quantile = distinct[index];
   }

@@ -18,7 +18,7 @@ const every = Int32Array.from(size.keys());
 const binned = binFields(table, fitFieldBins(rows, every), every);
 
 it("gives one bin to the spellings that a condition cannot tell apart", () => {
-  expect(binned.fields[0].values).toEqual([22, "T", "003", "tcp", "udp", "inf", 0]);
+  expect(binned.fields[0].values).toEqual([22, "true", "003", "tcp", "udp", "inf", 0]);
 });
 
 it.each([0, 1])("turns any set of field %i's bins into a formula with the same rows", (feature) => {
