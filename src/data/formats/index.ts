@@ -1,5 +1,4 @@
-export type { DecimalMark } from "./number-spelling.js";
-export type { ReadOptions, TextFormat } from "./options.js";
+export type { DecimalMark, ReadOptions, TextFormat } from "./parser.js";
 export {
   createRecordReader,
   type RecordReader,

@@ -2,9 +2,28 @@
 
 import { InputError } from "../../internal/errors.js";
 import type { FieldType } from "../layouts/layout.js";
+import type { TableOptions } from "../table/build.js";
 import type { Cell } from "../table/cells.js";
 import { checkTableSize } from "../table/table.js";
-import type { TextFormat } from "./options.js";
+
+/** The character before a number's decimals. The other one may group its thousands. */
+export type DecimalMark = "." | ",";
+
+/** `"delimited"` is CSV and TSV, `"zeek"` Zeek's TSV, and `"json"` any JSON lines. */
+export type TextFormat = "delimited" | "arff" | "zeek" | "json";
+
+/** Options of the functions that read text. What is left out is found from the text. */
+export interface ReadOptions extends TableOptions {
+  readonly format?: TextFormat;
+  /** What separates the values of delimited text. Commas, tabs, semicolons, `|` and spaces are found. */
+  readonly delimiter?: string;
+  /** Whether delimited text has a header, or the names for text that has none. */
+  readonly header?: boolean | readonly string[];
+  /** The decimal mark of delimited text. The other mark then groups thousands. */
+  readonly decimal?: DecimalMark;
+  /** Fields that lines may leave out, even all of them. They read as `null`. */
+  readonly optional?: readonly string[];
+}
 
 /** One column of a file. Without a type, its values decide. */
 export interface Field {
@@ -26,6 +45,8 @@ export interface PlainSyntax {
   readonly hasQuotes: boolean;
   /** The cell that a trimmed value stands for. */
   read(column: number, text: string): Cell;
+  /** Whether a line must go to the parser after all. Only a line with a new text in it is tested. */
+  isSpecial?(line: string): boolean;
 }
 
 /** Turns the lines of one format into rows. It does not know whether they make a table or a stream. */
@@ -37,8 +58,8 @@ export interface LineParser {
   readonly skipped: number;
   /** A line's row, if it completes one. A bad line throws an `InputError` and the next may follow. */
   parse(line: string): Row | undefined;
-  /** How this line is written if it is a plain row, which a table then reads without `parse`. */
-  plainSyntax?(line: string): PlainSyntax | undefined;
+  /** How the next rows are written, if a table may read them without `parse`. */
+  plainSyntax?(): PlainSyntax | undefined;
   /** The most severe alert of each `flow_id`, in a table's log that has alerts. */
   readonly alerts?: ReadonlyMap<number, { readonly signature: string }>;
   /** Throws if the text may not end here. */

@@ -1,9 +1,18 @@
 import * as z from "zod/mini";
+import { InputError } from "../../internal/errors.js";
 import { functionSchema, parseWith } from "../../internal/schemas.js";
 import type { Cell } from "../table/cells.js";
-import { type ReadOptions, readOptionsShape } from "./options.js";
-import type { Field } from "./parser.js";
-import { type BadLine, type ReadCounts, RowReader } from "./row-reader.js";
+import { couldBeHeader, startsPlainly } from "./delimited/sniff.js";
+import { delimiters, splitSample } from "./delimited/splitter.js";
+import type { Field, LineParser, ReadOptions, Row, TextFormat } from "./parser.js";
+import {
+  type BadLine,
+  createParser,
+  formatShownBy,
+  type ReadCounts,
+  RowReader,
+  readOptionsShape,
+} from "./row-reader.js";
 
 /** One row of a stream, flat and ready for `detect`. A missing value is `null`. */
 export type StreamRecord = Record<string, Cell>;
@@ -25,6 +34,147 @@ export interface RecordReader {
   readonly counts: ReadCounts;
 }
 
+function isHeaderLine(line: string): boolean {
+  return delimiters.some((delimiter) => {
+    const [row = []] = line.includes(delimiter) ? splitSample([line], delimiter, false) : [];
+    return row.length > 1 && couldBeHeader(row);
+  });
+}
+
+/**
+ * Reads a stream whose format may change, or may have been misjudged at the start. It keeps a parser
+ * for each format met, so that the stream comes back from a stray line of another.
+ */
+class FormatFollower implements LineParser {
+  private readonly parsers = new Map<TextFormat, LineParser>();
+  /** The latest bad line that may be the header of delimited text. */
+  private header?: string;
+  /** The lines that parsers now replaced have skipped. */
+  private skippedBefore = 0;
+
+  constructor(
+    private current: LineParser,
+    private readonly options: ReadOptions,
+  ) {
+    this.parsers.set(current.format, current);
+  }
+
+  get format(): TextFormat {
+    return this.current.format;
+  }
+
+  get fields(): readonly Field[] {
+    return this.current.fields;
+  }
+
+  get skipped(): number {
+    return [...this.parsers.values()].reduce((sum, one) => sum + one.skipped, this.skippedBefore);
+  }
+
+  parse(line: string): Row | undefined {
+    const isAsExpected = line[0] === "{" ? this.format === "json" : !"#@".includes(line[0]);
+    const shown = isAsExpected ? undefined : formatShownBy(line);
+    if (shown) this.use(this.parsers.get(shown) ?? createParser(shown, [line], this.options));
+    try {
+      return this.current.parse(line);
+    } catch (error) {
+      if (!(error instanceof InputError) || formatShownBy(line)) throw error;
+      const row = this.parseOtherwise(line);
+      if (row) return row;
+      if (this.format !== "delimited" && isHeaderLine(line)) this.header = line;
+      throw error;
+    }
+  }
+
+  end(): void {
+    this.current.end?.();
+  }
+
+  /** Tries a bad line as the first row under a new header, and in each earlier format. */
+  private parseOtherwise(line: string): Row | undefined {
+    const { header, options } = this;
+    // Without names, a parser would take any line of the right width, to no purpose.
+    const others = [...this.parsers.values()].filter(
+      (one) => one !== this.current && one.fields.at(-1)?.name !== `column_${one.fields.length}`,
+    );
+    if (header !== undefined && startsPlainly([header, line], options)) {
+      others.unshift(createParser("delimited", [header, line], options));
+    }
+    for (const other of others) {
+      try {
+        const row = other.parse(line);
+        if (row === undefined) continue;
+        this.header = undefined;
+        this.use(other);
+        return row;
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+      }
+    }
+    return undefined;
+  }
+
+  private use(parser: LineParser): void {
+    const replaced = this.parsers.get(parser.format);
+    if (replaced !== parser) this.skippedBefore += replaced?.skipped ?? 0;
+    this.parsers.set(parser.format, parser);
+    this.current = parser;
+  }
+}
+
+/** How many sets of absent fields keep their record maker. */
+const MOST_SHAPES = 256;
+
+/**
+ * Makes the records of rows that have the fields of `first`. A field that nothing says is unset is
+ * left out, so that a detector that reads it complains. All are copies of one object, and so share
+ * its hidden class.
+ */
+function recordMaker(first: Row, fields: readonly Field[], optional: readonly string[] = []) {
+  const names = fields.map(({ name }) => name);
+  const kept = names.filter((name, at) => first[at] !== undefined || optional.includes(name));
+  const nulls = Object.fromEntries([...kept, ...optional].map((name) => [name, null]));
+  // V8 keeps an object from JSON.parse compact, and one of many added keys as a hash table.
+  const latest: StreamRecord = JSON.parse(JSON.stringify(nulls));
+  const latestCells: Cell[] = names.map(() => null);
+  return (cells: Row): StreamRecord => {
+    for (let column = 0; column < names.length; column++) {
+      const cell = cells[column] === "" ? null : (cells[column] ?? null);
+      // Setting a key by its name is slow, and many values are those of the row before.
+      if (!Object.is(cell, latestCells[column])) latest[names[column]] = latestCells[column] = cell;
+    }
+    return { ...latest };
+  };
+}
+
+/** Hands on rows as records. */
+class RecordStream extends RowReader {
+  private fields: readonly Field[] = [];
+  private readonly makers = new Map<string, (cells: Row) => StreamRecord>();
+
+  constructor(private readonly settings: RecordReaderOptions) {
+    super(settings, true, settings.onBadLine);
+  }
+
+  protected parserFor(format: TextFormat, sample: readonly string[]): LineParser {
+    const parser = createParser(format, sample, this.options);
+    return this.options.format ? parser : new FormatFollower(parser, this.options);
+  }
+
+  protected addRow(cells: Row, fields: readonly Field[]): void {
+    const { makers } = this;
+    if (fields !== this.fields || makers.size > MOST_SHAPES) makers.clear();
+    this.fields = fields;
+    const absent = cells.includes(undefined) ? cells.map((one) => +(one === undefined)).join() : "";
+    let make = makers.get(absent);
+    if (make === undefined) {
+      make = recordMaker(cells, fields, this.options.optional);
+      makers.set(absent, make);
+    }
+    this.settings.onRecord(make(cells), this.line);
+  }
+}
+
 /**
  * Reads an endless stream in any format that {@link parseTable} reads, one record a line.
  *
@@ -42,35 +192,7 @@ export function createRecordReader(options: RecordReaderOptions): RecordReader {
     onRecord: functionSchema<RecordReaderOptions["onRecord"]>(),
     onBadLine: z.optional(functionSchema<(problem: BadLine) => void>()),
   });
-  const settings = parseWith(schema, options, "createRecordReader");
-  const optional = settings.optional ?? [];
-  let known: readonly Field[] = [];
-  // Copying a blank record is quicker than adding keys, and makes even `__proto__` a plain key.
-  let blank: StreamRecord = {};
-  const reader: RowReader = new RowReader(settings, {
-    isStream: true,
-    badLine: settings.onBadLine,
-    row(cells, fields) {
-      if (fields !== known) {
-        known = fields;
-        const nulls = Object.fromEntries(
-          [...fields.map(({ name }) => name), ...optional].map((name) => [name, null]),
-        );
-        // V8 keeps an object from JSON.parse compact, and one of many added keys as a hash table.
-        blank = JSON.parse(JSON.stringify(nulls));
-      }
-      const record = { ...blank };
-      for (let column = 0; column < fields.length; column++) {
-        const cell = cells[column];
-        if (cell === null || cell === "") continue;
-        const { name } = fields[column];
-        if (cell !== undefined) record[name] = cell;
-        // Nothing says that it is unset, so a detector that reads it must get to complain.
-        else if (!optional.includes(name)) delete record[name];
-      }
-      settings.onRecord(record, reader.line);
-    },
-  });
+  const reader = new RecordStream(parseWith(schema, options, "createRecordReader"));
   return {
     write: (chunk) => reader.write(chunk),
     end: () => void reader.end(),

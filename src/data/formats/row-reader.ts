@@ -1,15 +1,16 @@
 // Chunks to rows, in any format: the one path under whole tables, chunked tables and streams.
 
-import { InputError } from "../../internal/errors.js";
+import * as z from "zod/mini";
+import { InputError, showValue } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import { ownText } from "../table/cells.js";
-import { createParser, FormatFollower, formatShownBy } from "./find-format.js";
-import { refuseAlignedArgus } from "./flow-exports.js";
-import { isOtherZeekLog } from "./json-lines.js";
-import { LineSplitter } from "./lines.js";
-import type { ReadOptions, TextFormat } from "./options.js";
-import type { Field, LineParser, PlainSyntax, Row } from "./parser.js";
-import { startsPlainly } from "./sniff.js";
+import { ArffParser } from "./arff.js";
+import { refuseAlignedArgus } from "./delimited/flow-tools.js";
+import { DelimitedParser } from "./delimited/parser.js";
+import { startsPlainly } from "./delimited/sniff.js";
+import { isOtherZeekLog, JsonLinesParser } from "./json.js";
+import type { Field, LineParser, ReadOptions, Row, TextFormat } from "./parser.js";
+import { ZeekParser } from "./zeek.js";
 
 /** What a reader has met so far. */
 export interface ReadCounts {
@@ -31,17 +32,37 @@ export interface BadLine {
   readonly message: string;
 }
 
-/** Where rows go. */
-export interface RowSink {
-  /** Whether the text may be endless, so that rows must come soon and no line may affect the next. */
-  readonly isStream: boolean;
-  row(cells: Row, fields: readonly Field[]): void;
-  /** Takes a line as it is if it can, which is quicker. */
-  plainRow?(line: string, syntax: PlainSyntax): boolean;
-  /** Forgets the rows so far. */
-  clear?(): void;
-  /** Without this, a bad line throws. */
-  badLine?(problem: BadLine): void;
+/** The schemas of {@link ReadOptions}. */
+export function readOptionsShape() {
+  const names = z.array(z.string());
+  const isDelimiter = z.regex(/^[^\r\n"\ufeff]+$/, "expected no quote or line end");
+  return {
+    categorical: z.optional(names),
+    format: z.optional(z.enum(["delimited", "arff", "zeek", "json"])),
+    delimiter: z.optional(z.string().check(isDelimiter)),
+    header: z.optional(z.union([z.boolean(), names], "expected a Boolean or a list of names")),
+    decimal: z.optional(z.enum([".", ","])),
+    optional: z.optional(names),
+  };
+}
+
+/** The format that a line gives away, if it does. Delimited text has no such line. */
+export function formatShownBy(line: string): TextFormat | undefined {
+  if (/^\s*\{\s*("|$)/.test(line)) return "json";
+  if (/^#(separator|fields\t)/.test(line)) return "zeek";
+  return /^\s*@(relation|attribute)\s/i.test(line) ? "arff" : undefined;
+}
+
+/** A parser for a text that starts with `sample`. Only a table has `dropRows`, to start again. */
+export function createParser(
+  format: TextFormat,
+  sample: readonly string[],
+  options: ReadOptions,
+  dropRows?: () => void,
+): LineParser {
+  if (format === "delimited") return new DelimitedParser(sample, options, !dropRows);
+  if (format === "zeek") return new ZeekParser(!dropRows);
+  return format === "arff" ? new ArffParser() : new JsonLinesParser(sample, dropRows);
 }
 
 /** How much delimited text is held back to find its shape, in lines and in characters. */
@@ -69,132 +90,162 @@ function checkOptionsApply(options: ReadOptions, format: TextFormat): void {
   throw new InputError(`The option "${idle}" is for delimited text, but the format is ${format}`);
 }
 
-/** Finds the format of text that comes in chunks, and hands each row to a sink. */
-export class RowReader {
+/** A large chunk is read in pieces, so that it is never copied whole. */
+const PIECE = 1 << 18;
+const BYTE_ORDER_MARK = 0xfeff;
+
+/** Cuts chunks into lines, finds their format, and hands each row to a subclass. */
+export abstract class RowReader {
   /** The number of the line that is being read. */
   line = 0;
   /** The number of rows before the one that is being read. */
   rows = 0;
+  protected dropped = 0;
   private bad = 0;
-  private dropped = 0;
   private parser?: LineParser;
+  /** The start of a line whose end is yet to come. */
+  private rest = "";
+  private endedInCr = false;
   /** The lines that came before the format was known. */
   private readonly sample: string[] = [];
-  private sampled = { lines: 0, characters: 0 };
+  private readonly sampled = { lines: 0, characters: 0 };
   private shown?: TextFormat;
   private isOpen = true;
-  private readonly lines = new LineSplitter((line) =>
-    this.parser ? this.read(this.parser, line) : this.hold(line),
-  );
 
+  /** A stream may be endless, so its rows must come soon and no line may affect the next. */
   constructor(
-    private readonly options: ReadOptions,
-    private readonly sink: RowSink,
+    protected readonly options: ReadOptions,
+    private readonly isStream: boolean,
+    private readonly onBadLine?: (problem: BadLine) => void,
   ) {
-    checkOptionsApply(options, options.format ?? "delimited");
+    checkOptionsApply(options, this.format);
   }
+
+  protected abstract parserFor(format: TextFormat, sample: readonly string[]): LineParser;
+
+  protected abstract addRow(cells: Row, fields: readonly Field[]): void;
+
+  /** Takes lines from `start` on in some quicker way, and returns where it stopped. */
+  protected addLines?(text: string, start: number, parser: LineParser): number;
 
   get counts(): ReadCounts {
     const skipped = this.dropped + (this.parser?.skipped ?? 0);
     return { lines: this.line, rows: this.rows, skipped, bad: this.bad };
   }
 
+  private get format(): TextFormat {
+    return this.options.format ?? this.shown ?? "delimited";
+  }
+
   write(chunk: string): void {
-    this.whileOpen(() => this.lines.write(chunk));
+    this.close();
+    if (typeof chunk !== "string") {
+      throw new InputError(`Expected text but found ${showValue(chunk)}: decode bytes first`);
+    }
+    for (let at = 0; at < chunk.length; at += PIECE) this.readPiece(chunk.slice(at, at + PIECE));
     this.isOpen = true;
   }
 
   /** Reads what is left, and returns the parser that read it. */
   end(): LineParser {
-    return this.whileOpen(() => {
-      this.lines.end();
-      const parser = this.parser ?? this.start(this.options.format ?? this.shown ?? "delimited");
-      try {
-        parser.end?.();
-      } catch (error) {
-        this.report(error);
-      }
-      return parser;
-    });
+    this.close();
+    if (this.rest !== "") this.readPiece("\n");
+    const parser = this.parser ?? this.start();
+    try {
+      parser.end?.();
+    } catch (error) {
+      this.report(error);
+    }
+    return parser;
   }
 
-  /** Leaves the reader closed. After a throw, part of a chunk is unread, so it must not go on. */
-  private whileOpen<Result>(work: () => Result): Result {
+  /** A reader is closed while it works: after a throw, part of a chunk is unread. */
+  private close(): void {
     if (!this.isOpen) throw new InputError("This reader has ended or failed: make a new one");
     this.isOpen = false;
-    return work();
+  }
+
+  /** Lines end in LF, CRLF or CR. Of one past the limit, only enough is kept to show that it is. */
+  private readPiece(piece: string): void {
+    let text = this.endedInCr && piece[0] === "\n" ? piece.slice(1) : piece;
+    this.endedInCr = piece.endsWith("\r");
+    if (text.includes("\r") && /\r(?!\n)/.test(text)) text = text.replace(/\r\n?/g, "\n");
+    const end = text.lastIndexOf("\n") + 1;
+    if (end > 0) {
+      this.readLines(this.rest + text.slice(0, end));
+      this.rest = "";
+    }
+    if (this.rest.length <= limits.lineLength + 1) this.rest += text.slice(end);
+  }
+
+  private readLines(text: string): void {
+    for (let start = 0; start < text.length; ) {
+      if (this.parser && this.addLines) start = this.addLines(text, start, this.parser);
+      const end = text.indexOf("\n", start);
+      if (end < 0) return;
+      // Files that were joined have a mark at the start of each.
+      if (text.charCodeAt(start) === BYTE_ORDER_MARK) start++;
+      const line = text.slice(start, end > start && text[end - 1] === "\r" ? end - 1 : end);
+      if (this.parser) this.read(this.parser, line);
+      else this.hold(line);
+      start = end + 1;
+    }
   }
 
   private hold(line: string): void {
-    const { sample, sampled, options, sink } = this;
+    const { sample, sampled, isStream } = this;
     if (sample.length === 0 && line.trim() === "") {
       this.line++;
       return;
     }
-    if (sample.length === 0 && !sink.isStream) checkStart(line);
+    if (sample.length === 0 && !isStream) checkStart(line);
     sample.push(ownText(line));
     sampled.characters += line.length + 1;
     if (sampled.lines < TELLING_LINES) this.shown ??= formatShownBy(line);
     // ARFF files often start with pages of comments.
     const counts = !/^\s*([%#]|$)/.test(line);
     if (counts) sampled.lines++;
-    const format = options.format ?? this.shown ?? "delimited";
     const isFull =
-      sampled.lines >= (sink.isStream ? SAMPLE.streamLines : SAMPLE.tableLines) ||
+      sampled.lines >= (isStream ? SAMPLE.streamLines : SAMPLE.tableLines) ||
       sampled.characters > (sampled.lines > SAMPLE.streamLines ? SAMPLE.enough : SAMPLE.most);
     const isEnough =
-      format === "delimited"
-        ? sink.isStream && counts && sampled.lines === 2 && startsPlainly(sample, options)
-        : !(format === "json" && isOtherZeekLog(line));
-    if (isFull || isEnough) this.start(format);
+      this.format === "delimited"
+        ? isStream && counts && sampled.lines === 2 && startsPlainly(sample, this.options)
+        : !(this.format === "json" && isOtherZeekLog(line));
+    if (isFull || isEnough) this.start();
   }
 
-  private start(format: TextFormat): LineParser {
-    const { options, sink } = this;
+  private start(): LineParser {
     const sample = this.sample.splice(0);
-    if (!sink.isStream) checkOptionsApply(options, format);
-    const dropRows = sink.isStream ? undefined : () => this.dropRows();
-    const parser = createParser(format, sample, options, dropRows);
-    this.parser = sink.isStream && !options.format ? new FormatFollower(parser, options) : parser;
+    if (!this.isStream) checkOptionsApply(this.options, this.format);
+    this.parser = this.parserFor(this.format, sample);
     for (const line of sample) this.read(this.parser, line);
     return this.parser;
   }
 
-  private dropRows(): void {
-    this.sink.clear?.();
-    this.dropped += this.rows;
-    this.rows = 0;
-  }
-
   private read(parser: LineParser, line: string): void {
-    const { sink } = this;
     this.line++;
-    const isTooLong = line.length > limits.lineLength;
-    const syntax = sink.plainRow && !isTooLong && parser.plainSyntax?.(line);
-    if (syntax && sink.plainRow?.(line, syntax)) {
-      this.rows++;
-      return;
-    }
     let cells: Row | undefined;
     try {
-      if (isTooLong) throw new InputError(`the line has more than ${limits.lineLength} characters`);
+      if (line.length > limits.lineLength) {
+        throw new InputError(`the line has more than ${limits.lineLength} characters`);
+      }
       // A record that is kept must not keep its whole chunk alive. JSON.parse copies texts anyway.
-      cells = parser.parse(sink.isStream && parser.format !== "json" ? ownText(line) : line);
+      cells = parser.parse(this.isStream && parser.format !== "json" ? ownText(line) : line);
     } catch (error) {
       this.report(error);
     }
     if (cells === undefined) return;
-    sink.row(cells, parser.fields);
+    this.addRow(cells, parser.fields);
     this.rows++;
   }
 
   private report(error: unknown): void {
     if (!(error instanceof InputError)) throw error;
-    const { line, sink } = this;
-    const row = !sink.isStream && this.parser?.fields.length ? ` (row ${this.rows + 1})` : "";
-    const message = `Line ${line}${row}: ${error.message}`;
+    const row = !this.isStream && this.parser?.fields.length ? ` (row ${this.rows + 1})` : "";
+    const message = `Line ${this.line}${row}: ${error.message}`;
     this.bad++;
-    if (!sink.badLine) throw new InputError(message);
-    sink.badLine({ line, message });
+    if (!this.onBadLine) throw new InputError(message);
+    this.onBadLine({ line: this.line, message });
   }
 }

@@ -12,10 +12,9 @@ import {
   getColumn,
   type Table,
 } from "../table/table.js";
-import { type ReadOptions, readOptionsShape } from "./options.js";
-import type { Field, LineParser, PlainSyntax, Row } from "./parser.js";
+import type { Field, LineParser, ReadOptions, Row, TextFormat } from "./parser.js";
 import { PlainRows } from "./plain-rows.js";
-import { type ReadCounts, RowReader, type RowSink } from "./row-reader.js";
+import { createParser, type ReadCounts, RowReader, readOptionsShape } from "./row-reader.js";
 
 /** Builds a table from text that comes in chunks. */
 export interface TableReader {
@@ -27,7 +26,7 @@ export interface TableReader {
 }
 
 /** `PlainRows` is quick once the columns' kinds are known, which takes this many rows. */
-const SHORT_TEXT = 1000;
+const SHORT_TEXT = 501;
 
 /** Adds the column `label` to EVE's flows: the signature of a flow's alert, or `normal`. */
 function labelByAlerts(table: Table, { alerts }: LineParser): Table {
@@ -43,24 +42,38 @@ function labelByAlerts(table: Table, { alerts }: LineParser): Table {
   return createTable([...names, "label"], [...table.columns, ...columns]);
 }
 
-class TableSink implements RowSink {
-  readonly isStream = false;
-  readonly reader: RowReader;
+function checkRoom(rows: number, columns: number): void {
+  checkTableSize(rows, columns);
+  if (rows * columns <= limits.cells) return;
+  throw new InputError(`A table may have at most ${limits.cells} cells`);
+}
+
+/** Collects rows in columns. */
+class TableBuilder extends RowReader {
   private readonly byName = new Map<string, ColumnBuilder>();
   private fields: readonly Field[] = [];
   /** The builder of each of `fields`. */
   private builders: ColumnBuilder[] = [];
   private plain?: PlainRows;
-  private readonly categorical: readonly string[];
-  private readonly place = () => `row ${this.reader.rows + 1} (line ${this.reader.line})`;
+  private readonly categorical = this.options.categorical ?? [];
+  private readonly place = () => `row ${this.rows + 1} (line ${this.line})`;
 
-  constructor(private readonly options: ReadOptions) {
-    this.reader = new RowReader(options, this);
-    this.categorical = options.categorical ?? [];
+  constructor(options: ReadOptions, subject: string) {
+    super(parseWith(z.strictObject(readOptionsShape()), options, subject), false);
   }
 
-  row(cells: Row, fields: readonly Field[]): void {
-    this.checkRoom(fields);
+  protected parserFor(format: TextFormat, sample: readonly string[]): LineParser {
+    return createParser(format, sample, this.options, () => {
+      this.byName.clear();
+      this.fields = [];
+      this.dropped += this.rows;
+      this.rows = 0;
+    });
+  }
+
+  protected addRow(cells: Row, fields: readonly Field[]): void {
+    this.plain?.flush();
+    checkRoom(this.rows + 1, fields.length);
     if (fields !== this.fields) this.adopt(fields);
     const { builders } = this;
     for (let column = 0; column < builders.length; column++) {
@@ -68,21 +81,20 @@ class TableSink implements RowSink {
     }
   }
 
-  plainRow(line: string, syntax: PlainSyntax): boolean {
-    if (syntax.fields !== this.fields || this.reader.rows < SHORT_TEXT) return false;
-    this.checkRoom(syntax.fields);
-    if (this.plain?.syntax !== syntax) this.plain = new PlainRows(syntax, this.builders);
-    return this.plain.add(line);
+  protected override addLines(text: string, start: number, parser: LineParser): number {
+    const syntax = parser.plainSyntax?.();
+    const isWorthIt = this.rows >= SHORT_TEXT && text.length <= limits.lineLength;
+    if (!isWorthIt || syntax?.fields !== this.fields) return start;
+    this.plain ??= new PlainRows(syntax, this.builders, this);
+    const end = this.plain.add(text, start);
+    checkRoom(this.rows, this.fields.length);
+    return end;
   }
 
-  clear(): void {
-    this.byName.clear();
-    this.fields = [];
-  }
-
-  end(): Table {
-    const parser = this.reader.end();
-    if (this.reader.rows === 0) this.adopt(parser.fields);
+  finish(): Table {
+    const parser = this.end();
+    this.plain?.flush();
+    if (this.rows === 0) this.adopt(parser.fields);
     if (this.byName.size === 0) throw new InputError("The text holds no table: it is empty");
     for (const name of this.options.optional ?? []) {
       if (!this.byName.has(name)) this.addColumn({ name });
@@ -93,17 +105,10 @@ class TableSink implements RowSink {
     return table;
   }
 
-  private checkRoom(fields: readonly Field[]): void {
-    const rows = this.reader.rows + 1;
-    checkTableSize(rows, fields.length);
-    if (rows * fields.length > limits.cells) {
-      throw new InputError(`A table may have at most ${limits.cells} cells`);
-    }
-  }
-
   /** Columns may be added or reordered on the way. Losing one means that another log has begun. */
   private adopt(fields: readonly Field[]): void {
     this.fields = fields;
+    this.plain = undefined;
     this.builders = fields.map((field) => this.byName.get(field.name) ?? this.addColumn(field));
     if (this.byName.size === fields.length) return;
     const lost = [...this.byName.keys()].find((name) => !fields.some((one) => one.name === name));
@@ -116,14 +121,10 @@ class TableSink implements RowSink {
     const isText = type === "text" || type === "boolean" || this.categorical.includes(name);
     const kind: Column["kind"] | undefined = isText ? "categorical" : type && "numeric";
     const builder = new ColumnBuilder(name, kind, this.place, isQuoted);
-    for (let row = 0; row < this.reader.rows; row++) builder.add(null);
+    for (let row = 0; row < this.rows; row++) builder.add(null);
     this.byName.set(name, builder);
     return builder;
   }
-}
-
-function openTable(options: ReadOptions, subject: string): TableSink {
-  return new TableSink(parseWith(z.strictObject(readOptionsShape()), options, subject));
 }
 
 /**
@@ -136,12 +137,12 @@ function openTable(options: ReadOptions, subject: string): TableSink {
  * const table = reader.end();
  */
 export function createTableReader(options: ReadOptions = {}): TableReader {
-  const sink = openTable(options, "createTableReader");
+  const builder = new TableBuilder(options, "createTableReader");
   return {
-    write: (chunk) => sink.reader.write(chunk),
-    end: () => sink.end(),
+    write: (chunk) => builder.write(chunk),
+    end: () => builder.finish(),
     get counts() {
-      return sink.reader.counts;
+      return builder.counts;
     },
   };
 }
@@ -154,7 +155,7 @@ export function createTableReader(options: ReadOptions = {}): TableReader {
  * parseTable("service,bytes\nhttp,540\ndns,?");
  */
 export function parseTable(text: string, options: ReadOptions = {}): Table {
-  const sink = openTable(options, "parseTable");
-  sink.reader.write(text);
-  return sink.end();
+  const builder = new TableBuilder(options, "parseTable");
+  builder.write(text);
+  return builder.finish();
 }

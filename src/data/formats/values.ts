@@ -35,12 +35,17 @@ function readBoolean(field: Field, value: Cell): string | null {
   return Number.isNaN(number) ? null : refuse(field, value, "a Boolean");
 }
 
+/** Lengths are compared first, since comparing two texts is a call. */
+function isUnset(text: string): boolean {
+  return text.length < 2 ? text === "" || text === "-" : text.length === 7 && text === "(empty)";
+}
+
 /** A value of a typed field as tables and records hold it. Zeek's `-` and `(empty)` are missing. */
 export function readTyped(field: Field, value: Cell): Cell {
   const { type } = field;
-  if (value === null) return null;
+  if (value === null || (type === "number" && typeof value === "number")) return value;
   if (typeof value === "string") {
-    if (value === "-" || value === "" || value === "(empty)") return null;
+    if (isUnset(value)) return null;
     if (type === "text") return value;
     const time = type === "time" && value.includes(":") ? parseTime(value) : undefined;
     if (time !== undefined) return time;
@@ -51,9 +56,6 @@ export function readTyped(field: Field, value: Cell): Cell {
   if (number === null || type === "number") return number;
   return toSixDecimals(type === "time" ? epochSeconds(number) : number);
 }
-
-/** What a line must hold for a value to need `readUntyped`, or to be hexadecimal or scaled. */
-export const foreignSpelling = /\?|NaN|#N\/A|\(empty\)|True|TRUE|False|FALSE|0[xX]|\d[KMGT]\b/;
 
 /** A text of an untyped field, without the gaps and Booleans of spreadsheets, R and pandas. */
 export function readUntyped(text: string): string | null {

@@ -45,15 +45,15 @@ export class ColumnBuilder {
     private readonly isQuoted = false,
   ) {}
 
-  /** Adds a cell, and returns the number or code that it became, unless the kind is still open. */
-  add(cell: Cell): number | undefined {
-    if (this.kind === undefined) return void this.hold(cell);
-    const value =
-      this.kind === "numeric"
-        ? (numberIn(cell) ?? this.refuse(cell, this.place()))
-        : this.codeOf(cellToCategory(cell));
-    this.values.push(value);
-    return value;
+  add(cell: Cell): void {
+    if (this.kind === undefined) this.hold(cell);
+    else this.values.push(this.encode(cell));
+  }
+
+  /** The number or code that stands for a cell, once the kind is known. */
+  encode(cell: Cell): number {
+    if (this.kind === "categorical") return this.codeOf(cellToCategory(cell));
+    return numberIn(cell) ?? this.refuse(cell, this.place());
   }
 
   /** The column. The builder gives up its memory, so it cannot be used again. */
@@ -78,7 +78,9 @@ export class ColumnBuilder {
       this.words++;
       this.firstWord ??= { cell: String(this.waiting.at(-1)), place: this.place() };
     } else if (!Number.isNaN(value)) this.numbers++;
-    if (this.numbers + this.words === DECIDING_VALUES) this.decide();
+    // Once most of the deciding values are known, the rest cannot change the outcome.
+    const known = this.isQuoted ? 0 : Math.max(this.numbers, this.words);
+    if (2 * known > DECIDING_VALUES || this.numbers + this.words === DECIDING_VALUES) this.decide();
   }
 
   private decide(): void {

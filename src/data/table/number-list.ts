@@ -1,5 +1,6 @@
 type Block = Int16Array | Float64Array;
 
+const SMALLEST_BLOCK = 128;
 const LARGEST_BLOCK = 1024;
 
 /** A copy that takes a quarter of the room if it can: flags, counts and codes are mostly small. */
@@ -7,7 +8,10 @@ function packed(values: Float64Array): Block {
   for (let index = 0; index < values.length; index++) {
     if (!Object.is((values[index] << 16) >> 16, values[index])) return values.slice();
   }
-  return new Int16Array(values);
+  const small = new Int16Array(values.length);
+  // This is quicker than the constructor's own conversion.
+  for (let index = 0; index < values.length; index++) small[index] = values[index];
+  return small;
 }
 
 /** Numbers whose count is not known beforehand. Growing moves none of them and wastes little. */
@@ -19,6 +23,16 @@ export class NumberList {
   push(value: number): void {
     if (this.filled === this.latest.length) this.archive();
     this.latest[this.filled++] = value;
+  }
+
+  /** Adds a copy of some numbers. */
+  append(values: Float64Array): void {
+    if (values.length < SMALLEST_BLOCK) {
+      for (let index = 0; index < values.length; index++) this.push(values[index]);
+      return;
+    }
+    if (this.filled > 0) this.archive();
+    this.blocks.push(packed(values));
   }
 
   /** Moves the numbers to one array of the given type, and lets go of their blocks. */
@@ -35,8 +49,8 @@ export class NumberList {
   }
 
   private archive(): void {
-    this.blocks.push(packed(this.latest));
-    if (this.filled < LARGEST_BLOCK) this.latest = new Float64Array(8 * this.filled);
+    this.blocks.push(packed(this.latest.subarray(0, this.filled)));
+    if (this.latest.length < LARGEST_BLOCK) this.latest = new Float64Array(8 * this.latest.length);
     this.filled = 0;
   }
 }

@@ -1,5 +1,5 @@
 // Times as seconds since 1970, however a log writes them.
-import { type Cell, cellToNumber, parseNumber } from "./cells.js";
+import { type Cell, cellToNumber } from "./cells.js";
 
 const isoTime =
   /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])[T ]([01]\d|2[0-3]):[0-5]\d:[0-6]\d(\.\d+)?(Z|[+-]\d\d:?\d\d)?$/;
@@ -58,22 +58,33 @@ export function parseDuration(text: string): number | undefined {
   return ((days * 24 + hours) * 60 + minutes) * 60 + seconds;
 }
 
+/** The latest date, as yyyymmdd, and its start in seconds. `Date.UTC` is slow, and dates repeat. */
+const latest = { date: 0, start: NaN };
+
+function startOfDay(year: number, month: number, day: number): number {
+  const date = (year * 100 + month) * 100 + day;
+  if (date !== latest.date) {
+    const start = Date.UTC(year, month - 1, day);
+    latest.start = start < Date.UTC(year, month, 1) ? start / 1000 : NaN;
+    latest.date = date;
+  }
+  return latest.start;
+}
+
 function isoSeconds(text: string): number | undefined {
   const year = 100 * twoDigits(text, 0) + twoDigits(text, 2);
-  const [month, day] = [twoDigits(text, 5) - 1, twoDigits(text, 8)];
-  if (day > 28 && Date.UTC(year, month, day) >= Date.UTC(year, month + 1, 1)) return undefined;
+  const start = startOfDay(year, twoDigits(text, 5), twoDigits(text, 8));
+  if (Number.isNaN(start)) return undefined;
   let end = text[19] === "." ? 20 : 19;
-  while (hasDigitAt(text, end)) end++;
+  let microseconds = 0;
+  for (let unit = 1e5; hasDigitAt(text, end); end++, unit /= 10) {
+    microseconds += unit * (text.charCodeAt(end) - 48);
+  }
   const hasOffset = end < text.length - 1;
   const offset = hasOffset ? 60 * twoDigits(text, end + 1) + twoDigits(text, text.length - 2) : 0;
-  const milliseconds = Date.UTC(
-    year,
-    month,
-    day,
-    twoDigits(text, 11),
-    twoDigits(text, 14) + (text[end] === "-" ? offset : -offset),
-  );
-  return (milliseconds * 1000 + Math.round(Number(parseNumber(text.slice(17, end))) * 1e6)) / 1e6;
+  const minutes =
+    60 * twoDigits(text, 11) + twoDigits(text, 14) + (text[end] === "-" ? offset : -offset);
+  return ((start + 60 * minutes + twoDigits(text, 17)) * 1e6 + Math.round(microseconds)) / 1e6;
 }
 
 /** 1e11 seconds is past the year 5000, so a larger time is in milli-, micro- or nanoseconds. */

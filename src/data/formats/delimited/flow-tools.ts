@@ -1,6 +1,6 @@
 // What nfdump, Argus and AWS write besides a header and rows.
 
-import { InputError } from "../../internal/errors.js";
+import { InputError } from "../../../internal/errors.js";
 
 const nfdumpHeader = /^\s*"?(ts\W+te\W+td\W|firstSeen\W|Date (first seen|flow start))/;
 const nfdumpSummary = /^"?(Summary\b|Time window:|Total flows processed:|Sys:|No match\w+ flows)/;

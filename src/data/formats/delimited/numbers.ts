@@ -1,9 +1,6 @@
 // Numbers as people and flow tools write them: 1,234.5 or 1.234,5, and 1.2 M.
-import { InputError, showValue } from "../../internal/errors.js";
-import { includesAny } from "./lines.js";
-
-/** The character before a number's decimals. The other one may group its thousands. */
-export type DecimalMark = "." | ",";
+import { InputError, showValue } from "../../../internal/errors.js";
+import type { DecimalMark } from "../parser.js";
 
 // Without decimals, at most two dots may group digits: with three, the text is an IPv4 address.
 const withComma =
@@ -14,9 +11,6 @@ const spacedWhole = /^[+-]?[1-9]\d{0,2}(?:[\s'’]\d{3})+$/;
 
 /** A count that is scaled by a power of 1,000: nfdump's `1.2 M`, and `1.670K` of Argus's `-H`. */
 const scaled = /^(\d+\.\d(?= )|\d+\.\d{3}(?! )) ?([KMGT])$/;
-
-/** Besides the dot and the comma, what groups thousands: spaces of three widths, and apostrophes. */
-const groupingMarks = [" ", "\u00a0", "\u202f", "'", "’"];
 
 /** The decimal mark that a text proves, if it is a number that reads one way only. */
 export function provenMark(text: string): DecimalMark | undefined {
@@ -46,16 +40,16 @@ export class NumberSpelling {
     this.mark = given ?? proven;
   }
 
-  /** Whether a line may hold a number to respell or to learn from. Most lines do not. */
-  concerns(line: string): boolean {
-    if (this.mark !== "." && line.includes(".")) return true;
-    if (line.includes(this.delimiter === "," ? '"' : ",")) return true;
-    return includesAny(line, groupingMarks);
+  /** Whether a text may be a number that needs respelling, or that tells the mark. Most are not. */
+  concerns(text: string): boolean {
+    const point = this.mark === "." ? "." : "0";
+    let at = 0;
+    while (at < text.length && ((text[at] >= "0" && text[at] <= "9") || text[at] === point)) at++;
+    return at < text.length && (at > 0 || text[0] === "-" || text[0] === "+" || text[0] === ".");
   }
 
   /** A value of that column, respelt if it is a number. */
   respell(text: string, column: string): string {
-    if (!/^[\d.+-]/.test(text)) return text;
     const [, count, unit] = scaled.exec(text) ?? [];
     if (unit) return String(Number(`${count}e${3 * " KMGT".indexOf(unit)}`));
     if (!(this.mark === "." ? /[,\s'’]/ : /[.,\s'’]/).test(text)) return text;

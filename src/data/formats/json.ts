@@ -1,10 +1,153 @@
 // One JSON object a line. Zeek's logs and Suricata's EVE are recognised, line by line.
 
 import { InputError, showValue, showValues } from "../../internal/errors.js";
+import { limits } from "../../internal/limits.js";
+import type { FieldType } from "../layouts/layout.js";
 import { eveFlowTypes, zeekCommonTypes, zeekConnTypes } from "../layouts/sensors.js";
 import { ownText } from "../table/cells.js";
-import { type Dialect, Flattener, isObject, type JsonObject } from "./flatten.js";
 import type { Field, LineParser, Row } from "./parser.js";
+import { readTyped, toSixDecimals } from "./values.js";
+
+/** What `JSON.parse` makes of `{…}`. */
+type JsonObject = Readonly<Record<string, unknown>>;
+
+/** Whether a parsed value is `{…}`. */
+function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** What is known of some JSON before it is read. */
+interface Dialect {
+  /** The fields that every row gets, in this order. */
+  readonly types: Readonly<Record<string, FieldType>>;
+  /** Whether the writer leaves out the fields that are unset, so that one that is absent is null. */
+  readonly omitsUnset?: boolean;
+  /** Whether other fields are read as in Zeek's TSV: numbers rounded, and all else as text. */
+  readonly isZeek?: boolean;
+}
+
+/** A key at one level of nesting. Remembering these spares joining names for every line. */
+class Key {
+  /** Its column, or −1 until it has held something other than an object. */
+  column = -1;
+  readonly children = new Map<string, Key>();
+  /** Its children in the order of the latest line, which the next is likely to repeat. */
+  readonly order: Key[] = [];
+
+  constructor(
+    readonly name = "",
+    readonly path = "",
+  ) {}
+}
+
+function checkDepth(depth: number): void {
+  if (depth > limits.nesting) throw new InputError(`JSON nests over ${limits.nesting} levels deep`);
+}
+
+/** A value inside an array, or the array itself, as one text. Members are joined as in Zeek's TSV. */
+function spell(value: unknown, depth: number): string {
+  if (typeof value === "boolean") return value ? "true" : "false";
+  checkDepth(depth);
+  if (Array.isArray(value)) return value.map((member) => spell(member, depth + 1)).join(",");
+  if (!isObject(value)) return String(value ?? "");
+  return `{${Object.keys(value).map((key) => `${key}:${spell(value[key], depth + 1)}`)}}`;
+}
+
+/** Turns nested objects into rows, whose columns are named like `flow.age` and grow in number. */
+class Flattener {
+  fields: readonly Field[];
+  /** `fields`, and those that the current line is the first to have. */
+  private readonly known: Field[];
+  private readonly columns: Map<string, number>;
+  private root = new Key();
+  private keyCount = 0;
+  private blank: Row;
+
+  constructor(private readonly dialect: Dialect) {
+    this.known = Object.entries(dialect.types).map(([name, type]) => ({ name, type }));
+    this.fields = [...this.known];
+    this.columns = new Map(this.known.map(({ name }, column) => [name, column]));
+    this.blank = this.known.map(() => null);
+  }
+
+  flatten(object: JsonObject): Row {
+    const { known } = this;
+    const cells = this.blank.slice();
+    try {
+      if (!this.visit(object, this.root, cells, 1)) {
+        throw new InputError("the JSON object holds no value");
+      }
+    } catch (error) {
+      // A bad line leaves no columns behind.
+      for (const { name } of known.splice(this.fields.length)) this.columns.delete(name);
+      this.forgetKeys();
+      throw error;
+    }
+    if (known.length > this.fields.length) {
+      this.fields = [...known];
+      this.blank = known.map(() => (this.dialect.omitsUnset ? null : undefined));
+    }
+    if (this.keyCount > 2 * limits.columns) this.forgetKeys();
+    return cells;
+  }
+
+  /** Writes an object's values to their cells, and says whether it has any. */
+  private visit(object: JsonObject, parent: Key, cells: Row, depth: number): boolean {
+    checkDepth(depth);
+    const { order } = parent;
+    let hasValue = false;
+    let place = 0;
+    for (const name in object) {
+      if (place === order.length || order[place].name !== name) {
+        order[place] = parent.children.get(name) ?? this.addKey(parent, name);
+      }
+      const key = order[place++];
+      const value = object[name];
+      const isPlain = typeof value === "number" || typeof value === "string";
+      if (!isPlain && isObject(value)) {
+        hasValue = this.visit(value, key, cells, depth + 1) || hasValue;
+        continue;
+      }
+      if (key.column < 0) key.column = this.columns.get(key.path) ?? this.addField(key.path, value);
+      const cell = isPlain ? value : spell(value, depth);
+      const field = this.known[key.column];
+      const isRounded = typeof cell === "number" && this.dialect.isZeek;
+      cells[key.column] = field.type
+        ? readTyped(field, cell)
+        : isRounded
+          ? toSixDecimals(cell)
+          : cell;
+      hasValue = true;
+    }
+    return hasValue;
+  }
+
+  private addKey(parent: Key, name: string): Key {
+    const key = new Key(name, parent === this.root ? name : `${parent.path}.${name}`);
+    if (key.path.length > limits.nameLength) {
+      throw new InputError(`a field's name has over ${limits.nameLength} characters`);
+    }
+    parent.children.set(name, key);
+    this.keyCount++;
+    return key;
+  }
+
+  private addField(name: string, value: unknown): number {
+    const column = this.known.length;
+    if (column === limits.columns) {
+      throw new InputError(`there are more than ${limits.columns} different fields`);
+    }
+    const isText = this.dialect.isZeek && (typeof value === "string" || Array.isArray(value));
+    this.known.push({ name, type: isText ? "text" : undefined, isQuoted: true });
+    this.columns.set(name, column);
+    return column;
+  }
+
+  private forgetKeys(): void {
+    this.root = new Key();
+    this.keyCount = 0;
+  }
+}
 
 /** How many kinds of line keep their fields. Zeek has about 100 logs. */
 const MOST_KINDS = 256;

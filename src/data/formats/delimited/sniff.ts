@@ -1,13 +1,13 @@
 // What the first lines of delimited text show: its delimiter, and where and whether it has a header.
 
-import { namesForRow } from "../layouts/headerless.js";
-import { isMissing, parseNumber } from "../table/cells.js";
-import { parseTime } from "../table/times.js";
-import { isAlignedNfdump, otherLinesOf } from "./flow-exports.js";
-import { provenMark } from "./number-spelling.js";
-import type { ReadOptions } from "./options.js";
-import { delimiters, NFDUMP, SPACES, splitSample } from "./row-splitter.js";
-import { hexadecimal } from "./values.js";
+import { namesForRow } from "../../layouts/headerless.js";
+import { isMissing, parseNumber } from "../../table/cells.js";
+import { parseTime } from "../../table/times.js";
+import type { ReadOptions } from "../parser.js";
+import { hexadecimal } from "../values.js";
+import { isAlignedNfdump, otherLinesOf } from "./flow-tools.js";
+import { provenMark } from "./numbers.js";
+import { delimiters, NFDUMP, SPACES, splitSample } from "./splitter.js";
 
 /** The shape of one delimited file. */
 export interface Shape {

@@ -1,8 +1,7 @@
 import Papa from "papaparse";
-import { InputError } from "../../internal/errors.js";
-import { limits } from "../../internal/limits.js";
-import { alignedNfdumpSplitter } from "./flow-exports.js";
-import { includesAny } from "./lines.js";
+import { InputError } from "../../../internal/errors.js";
+import { limits } from "../../../internal/limits.js";
+import { alignedNfdumpSplitter } from "./flow-tools.js";
 
 /** The delimiters that are looked for. In a tie the earlier wins: commas are likeliest inside values. */
 export const delimiters = ["\t", ";", "|", ","];
@@ -72,7 +71,10 @@ export class RowSplitter {
       this.openLines = 1;
       return undefined;
     }
-    return tidyRow(result, includesAny(line, this.paddings));
+    return tidyRow(
+      result,
+      this.paddings.some((padding) => line.includes(padding)),
+    );
   }
 
   end(): void {

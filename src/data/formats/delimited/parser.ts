@@ -1,25 +1,26 @@
 // CSV, TSV and their relatives, as people, spreadsheets and flow tools write them.
 
-import { InputError, showValue } from "../../internal/errors.js";
-import { nameKey } from "../layouts/layout.js";
-import { recognizeLayout } from "../layouts/layouts.js";
-import type { Cell } from "../table/cells.js";
-import { otherLinesOf } from "./flow-exports.js";
-import { type DecimalMark, NumberSpelling, provenMark } from "./number-spelling.js";
-import type { ReadOptions } from "./options.js";
+import { InputError, showValue } from "../../../internal/errors.js";
+import { nameKey } from "../../layouts/layout.js";
+import { recognizeLayout } from "../../layouts/layouts.js";
+import type { Cell } from "../../table/cells.js";
 import {
   checkWidth,
+  type DecimalMark,
   type Field,
   Headers,
   hasJoinedLabels,
   type LineParser,
   type PlainSyntax,
+  type ReadOptions,
   splitJoinedLabels,
   uniqueNames,
-} from "./parser.js";
-import { delimiters, RowSplitter, splitSample } from "./row-splitter.js";
+} from "../parser.js";
+import { hexadecimal, readTyped, readUntyped } from "../values.js";
+import { otherLinesOf } from "./flow-tools.js";
+import { NumberSpelling, provenMark } from "./numbers.js";
 import { couldBeHeader, holdsNumbers, isNumber, type Shape, sniffShape } from "./sniff.js";
-import { foreignSpelling, hexadecimal, readTyped, readUntyped } from "./values.js";
+import { delimiters, RowSplitter, splitSample } from "./splitter.js";
 
 /** In these columns, Argus writes ICMP's type and code in hexadecimal. */
 const portKey = /^(l4)?(src|source|dst|dest|destination|s|d|ds)?port$/;
@@ -81,12 +82,12 @@ class Section implements PlainSyntax {
   private readonly numbers: NumberSpelling;
   private readonly mayBeNumber: boolean[];
   private readonly mayBeHexadecimal: boolean[];
-  private readonly typedColumns: readonly number[];
 
   constructor(
     readonly shape: Shape,
     options: ReadOptions,
     isStream: boolean,
+    readonly isSpecial: (line: string) => boolean,
     before?: Section,
   ) {
     const { delimiter, header, rows } = shape;
@@ -106,7 +107,6 @@ class Section implements PlainSyntax {
     this.mayBeHexadecimal = fields.map(
       ({ name }) => this.numeric.has(name) || portKey.test(nameKey(name)),
     );
-    this.typedColumns = fields.flatMap(({ type }, column) => (type ? [column] : []));
     const proven = firstProvenMark(shape, this.mayBeNumber);
     this.numbers =
       before?.delimiter === this.delimiter
@@ -150,7 +150,7 @@ class Section implements PlainSyntax {
   read(column: number, text: string): Cell {
     const field = this.fields[column];
     let spelt = text;
-    if (this.mayBeNumber[column]) {
+    if (this.mayBeNumber[column] && this.numbers.concerns(text)) {
       const isHexadecimal = this.mayBeHexadecimal[column] && hexadecimal.test(text);
       spelt = isHexadecimal ? String(Number(text)) : this.numbers.respell(text, field.name);
     }
@@ -158,16 +158,9 @@ class Section implements PlainSyntax {
     return field.type ? readTyped(field, cell) : cell;
   }
 
-  readRow(texts: string[], line: string): Cell[] {
+  readRow(texts: string[]): Cell[] {
     checkWidth(texts, this.fields);
-    if (this.numbers.concerns(line) || foreignSpelling.test(line)) {
-      return texts.map((text, column) => this.read(column, text));
-    }
-    const cells: Cell[] = texts;
-    for (const column of this.typedColumns) {
-      cells[column] = readTyped(this.fields[column], cells[column]);
-    }
-    return cells;
+    return texts.map((text, column) => this.read(column, text));
   }
 }
 
@@ -186,18 +179,17 @@ export class DelimitedParser implements LineParser {
     private readonly options: ReadOptions,
     private readonly isStream: boolean,
   ) {
-    const section = new Section(sniffShape(sample, options, !isStream), options, isStream);
-    this.sections = new Headers(section, isStream);
-    this.fields = section.fields;
-    this.titleRows = section.shape.titleRows;
     const isOfTool = otherLinesOf(sample);
     this.isOther = (line) => isTotalRow(line) || isOfTool?.(line) === true;
+    const shape = sniffShape(sample, options, !isStream);
+    this.sections = new Headers(new Section(shape, options, isStream, this.isOther), isStream);
+    this.fields = this.sections.current.fields;
+    this.titleRows = shape.titleRows;
   }
 
-  plainSyntax(line: string): PlainSyntax | undefined {
+  plainSyntax(): PlainSyntax | undefined {
     const section = this.sections.current;
-    const isReady = section.isPlain && this.titleRows <= 0 && !section.splitter.isOpen;
-    return isReady && !this.isOther(line) ? section : undefined;
+    return section.isPlain && !section.splitter.isOpen ? section : undefined;
   }
 
   parse(line: string): Cell[] | undefined {
@@ -210,7 +202,7 @@ export class DelimitedParser implements LineParser {
     if (texts.length < current.fields.length && texts[0][0] === "#") return this.skip();
     const section = this.sections.choose((one) => one.split(line)?.length === one.fields.length);
     this.fields = section.fields;
-    return section.readRow(section === current ? texts : (section.split(line) ?? []), line);
+    return section.readRow(section === current ? texts : (section.split(line) ?? []));
   }
 
   end(): void {
@@ -244,7 +236,7 @@ export class DelimitedParser implements LineParser {
     if (!isSure && (texts.length === width || names.length === 1 || !isStream)) return false;
     const delimiter = other ?? current.shape.delimiter;
     const shape = { delimiter, titleRows: 0, header: names, names, rows: [] };
-    sections.announce(new Section(shape, options, isStream, current));
+    sections.announce(new Section(shape, options, isStream, this.isOther, current));
     if (isSure) return true;
     throw new InputError(`expected ${width} values, but found ${showValue(line)}`);
   }
