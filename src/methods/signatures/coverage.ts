@@ -9,11 +9,13 @@ import {
   passingBins,
   type Signature,
   type SignatureCondition,
+  type SignatureField,
   type SignatureSet,
 } from "./genotype.js";
 
 /** Binned rows, attacks first. Each label fills whole words of a row set, padded with weight 0. */
 export interface LabelledBins extends BinnedFields {
+  readonly fields: readonly SignatureField[];
   /** How many words the attacks fill. */
   readonly attackWords: number;
   /** What a wrong verdict on each row costs. Equal weights stand together. */

@@ -32,7 +32,8 @@ function nonDominated(members: readonly Individual<SignatureSet>[]): Individual<
   return front;
 }
 
-/** The share of a set's cost that one rounder threshold may add. */
+/** The share of a set's cost that each condition must save, and that one rounder threshold may add. */
+const LEAST_SAVING = 0.003;
 const ROUNDING_COST = 0.001;
 
 /** The sets of a population that beat all smaller ones, tidied, the smallest first. */
@@ -43,7 +44,8 @@ export function tidySets(
   const tidier = new Tidier(problem);
   return nonDominated(population).map(({ genotype }) => {
     const prices = assess(genotype, problem);
-    return tidier.tidy(genotype, prices, ROUNDING_COST * prices.cost);
+    const condition = Math.max(prices.condition, LEAST_SAVING * prices.cost);
+    return tidier.tidy(genotype, { ...prices, condition }, ROUNDING_COST * prices.cost);
   });
 }
 

@@ -23,10 +23,13 @@ export type Signature = readonly SignatureCondition[];
 /** Rules of which any may hold. */
 export type SignatureSet = readonly Signature[];
 
+/** A field's bins. Of a number's common values, the operators put only the `excludable` ones under `!=`. */
+export type SignatureField = FieldBins & { readonly excludable?: readonly boolean[] };
+
 /** What a set may test, and how large it may be. */
 export interface SignatureSpace {
   /** A column of whole numbers may stand twice: with thresholds, and with its common values. */
-  readonly fields: readonly FieldBins[];
+  readonly fields: readonly SignatureField[];
   /** The most conditions in one rule. */
   readonly maxConditions: number;
   /** The most conditions in all. */

@@ -4,6 +4,7 @@ export {
   isValidSignatureSet,
   type Signature,
   type SignatureCondition,
+  type SignatureField,
   type SignatureSet,
   type SignatureSpace,
   signatureFormula,

@@ -1,7 +1,8 @@
 // What a rule says of itself besides its formula: its id, its class and its score.
+import { ATTACK_CLASS } from "../../data/dataset/labels.js";
 import { type Formula, fieldsOf } from "../../rules/formula.js";
 
-/** The class that most of a rule's attacks are of, given its rows of each. None if classes have no names. */
+/** The class that most of a rule's attacks are of, given its rows of each. None if that is just "attack". */
 export function leadingClass(
   counts: ArrayLike<number>,
   classNames: readonly string[],
@@ -9,8 +10,7 @@ export function leadingClass(
   let leader = 1;
   for (let index = 2; index < counts.length; index++)
     if (counts[index] > counts[leader]) leader = index;
-  // A lone label such as "1" names nothing.
-  return classNames.length > 2 ? classNames[leader] : undefined;
+  return classNames[leader] === ATTACK_CLASS ? undefined : classNames[leader];
 }
 
 /**
@@ -34,8 +34,8 @@ export function newRuleId(
   category: string | undefined,
   taken: Set<string>,
 ): string {
-  const words = [category ?? "attack", ...fieldsOf([formula]).slice(0, 2)].map(slug);
-  const stem = words.filter((word) => word !== "").join("-") || "attack";
+  const words = [category ?? ATTACK_CLASS, ...fieldsOf([formula]).slice(0, 2)].map(slug);
+  const stem = words.filter((word) => word !== "").join("-") || ATTACK_CLASS;
   let id = stem;
   for (let copy = 2; taken.has(id); copy++) id = `${stem}-${copy}`;
   taken.add(id);

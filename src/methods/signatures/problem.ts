@@ -1,12 +1,10 @@
 // A dataset as the operators and the fitness read it: binned, weighted by cost, and sorted by weight.
 import * as z from "zod/mini";
 import { checkDataset, type Dataset, rowsWhere } from "../../data/dataset/dataset.js";
-import { getColumn } from "../../data/table/table.js";
 import { type CostMatrix, classCosts, costMatrixSchema } from "../../detector/metrics/classes.js";
 import { createRandom, type Random } from "../../evolution/random/random.js";
 import { permutation } from "../../evolution/random/shuffle.js";
-import { typicalRows } from "../../fitting/cuts.js";
-import { binFields, type FieldBins, fitFieldBins, listedBins } from "../../fitting/field-bins.js";
+import { binFields, type FieldBins } from "../../fitting/field-bins.js";
 import { drawRows } from "../../fitting/sampling.js";
 import { type DistinctRows, distinctRows } from "../../fitting/training-rows.js";
 import { alarmSavings, classTotals } from "../../fitting/weights.js";
@@ -20,6 +18,7 @@ import {
   shareSchema,
 } from "../../internal/schemas.js";
 import { Coverage, type LabelledBins } from "./coverage.js";
+import { signatureFields } from "./fields.js";
 import type { SignatureSpace } from "./genotype.js";
 
 /** Options of {@link signatureProblem}, which `trainSignatures` takes too. */
@@ -62,28 +61,6 @@ export function problemShape() {
     maxRows: maxRowsSchema(100_000),
     falsePositiveRate: z.optional(shareSchema()),
   };
-}
-
-/** A number may be tested with `=` if it is whole, and this share of the typical rows have it. */
-const CODE_SHARE = 0.002;
-
-/**
- * The values of a numeric field that may be codes, such as ports. No name decides this: the search
- * takes `=` where it beats a threshold, which is where the order of the values means nothing.
- */
-function codeBins(rows: DistinctRows, field: string, typical: Int32Array): FieldBins[] {
-  const column = getColumn(rows.table, field);
-  if (column.kind !== "numeric") return [];
-  if (typical.some((row) => Math.abs(column.values[rows.sources[row]]) % 1 > 0)) return [];
-  return [listedBins(rows, field, typical, undefined, Math.max(CODE_SHARE * typical.length, 3))];
-}
-
-function chooseFields(rows: DistinctRows, random: Random): FieldBins[] {
-  const typical = typicalRows(rows, random);
-  return fitFieldBins(rows, typical).flatMap((bins) => [
-    bins,
-    ...codeBins(rows, bins.field, typical).filter(({ values }) => values.length > 0),
-  ]);
 }
 
 /** Places of rows, the heaviest first and equals in random order, padded with −1 to whole words. */
@@ -143,7 +120,7 @@ export function prepareProblem(
   const costs = classCosts(classNames, settings.costs, 1);
   const savings = alarmSavings({ costs, sizes: classTotals(rows), rareClassLift });
   const prices = savings.map((saved, index) => Math.max(index === 0 ? -saved : saved, 0));
-  const fields = chooseFields(rows, random);
+  const fields = signatureFields(rows, random);
   return {
     fields,
     maxConditions: Math.min(settings.maxConditions, totalConditions),

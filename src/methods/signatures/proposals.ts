@@ -123,7 +123,7 @@ export class Proposer {
   private bestOn(feature: number, limits: ProposalLimits): Proposal | undefined {
     const { histogram: gains } = this;
     const { fields, bins, rowCount } = this.rows;
-    const { isOrdered, values } = fields[feature];
+    const { isOrdered, values, excludable } = fields[feature];
     const at = this.histograms.offsets[feature];
     const missing = missingBin(fields[feature]);
     const seed = limits.seed === undefined ? -1 : bins[feature * rowCount + limits.seed];
@@ -149,7 +149,10 @@ export class Proposer {
         test = isOrdered ? "<=" : "in";
         best = bin;
       }
-      if (other > gain && (isOrdered ? isFree || seed > bin : seed !== bin)) {
+      if (
+        other > gain &&
+        (isOrdered ? isFree || seed > bin : seed !== bin && excludable?.[bin] !== false)
+      ) {
         gain = other;
         test = isOrdered ? ">" : "!=";
         best = bin;

@@ -13,7 +13,7 @@ import type { SignatureProblem } from "./problem.js";
 
 /** The parts of the search that can be replaced. Each needs the training rows, so is a function of the problem. */
 export interface SignatureSearchOptions {
-  /** Each has eight children. Default: from 80 to 500, more where rows are few. */
+  /** Each has eight children. Default: from 80 to 500, more where rows are few, or until it stagnates. */
   readonly generations?: number;
   /** Default `signatureMutation`. */
   readonly mutate?: (problem: SignatureProblem) => Mutation<SignatureSet>;
@@ -46,6 +46,9 @@ const CROSSOVER_RATE = 0.7;
 /** Generations × rows that a search of up to 48 conditions spends by default. */
 const WORK = 4_000_000;
 
+/** By default a search ends after this many generations with no gain, for each condition of its best set. */
+const PATIENCE = 2;
+
 /** A generation's time grows with the rows, so a search on few rows can afford more of them. */
 function usualGenerations({ coverage, totalConditions }: SignatureProblem): number {
   const affordable = Math.min(Math.max(WORK / coverage.rows.rowCount, 80), 500);
@@ -63,7 +66,7 @@ export function signatureSearch(
     fitness = signatureFitness,
   } = options;
   const growRule = growRuleMutation(problem);
-  return geneticAlgorithm<SignatureSet>({
+  const search = geneticAlgorithm<SignatureSet>({
     goal: "minimize",
     populationSize: CHILDREN,
     create(random, index) {
@@ -82,4 +85,11 @@ export function signatureSearch(
     fitness: fitness(problem),
     generations: options.generations ?? usualGenerations(problem),
   });
+  if (options.generations !== undefined) return search;
+  return {
+    ...search,
+    isDone: ({ generation, improvedAt, best }) =>
+      generation - improvedAt >=
+      PATIENCE * (signatureSetSize(best.genotype) + problem.maxConditions),
+  };
 }

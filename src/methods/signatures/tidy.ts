@@ -2,6 +2,7 @@
 import { createRowSet, listRows, type RowSet } from "../../fitting/row-sets.js";
 import type { Prices } from "./fitness.js";
 import {
+  conditionKey,
   replaced,
   type Signature,
   type SignatureCondition,
@@ -19,6 +20,34 @@ function shortenings(signature: Signature): Signature[] {
       replaced(signature, index, { ...condition, bins: without(condition.bins, place) }),
     ),
   ]);
+}
+
+/** The one rule that holds where either does, if the two differ only in the values of one list. */
+function union(a: Signature, b: Signature): Signature | undefined {
+  const [ownOfA, ownOfB] = [
+    [a, b],
+    [b, a],
+  ].map(([one, other]) =>
+    one.filter((condition) => !other.map(conditionKey).includes(conditionKey(condition))),
+  );
+  const [[first], [second]] = [ownOfA, ownOfB];
+  if (ownOfA.length !== 1 || ownOfB.length !== 1 || first.feature !== second.feature)
+    return undefined;
+  if (first.test !== "in" || second.test !== "in") return undefined;
+  const bins = [...new Set([...first.bins, ...second.bins])].sort((x, y) => x - y);
+  return replaced(a, a.indexOf(first), { ...first, bins });
+}
+
+/** Joins rules into lists, as far as one rule has room. */
+function withListsJoined(set: SignatureSet, maxConditions: number): SignatureSet {
+  for (const [later, signature] of set.entries()) {
+    for (let earlier = 0; earlier < later; earlier++) {
+      const joined = union(set[earlier], signature);
+      if (!joined || signatureSize(joined) > maxConditions) continue;
+      return withListsJoined(without(replaced(set, earlier, joined), later), maxConditions);
+    }
+  }
+  return set;
 }
 
 function significantDigits(value: number): number {
@@ -140,7 +169,9 @@ export class Tidier {
       +(b.test === "in") - +(a.test === "in") ||
       a.feature - b.feature ||
       +(b.test === ">") - +(a.test === ">");
-    return rounded.map((signature) => [...signature].sort(inReadingOrder));
+    return withListsJoined(rounded, this.problem.maxConditions).map((signature) =>
+      [...signature].sort(inReadingOrder),
+    );
   }
 
   /**
