@@ -181,10 +181,12 @@ test("a finished detector that alarms on no attack is an error, but one cut shor
   expect(trainLogistic(alike, { stop: afterGenerations(0) }).kind).toBe("logistic");
 });
 
-test("a small budget on few rows is refused only where the threshold is a matter of luck", () => {
+test("a small budget on few rows is refused at any seed, unless the attacks stand clear", () => {
   const traffic = createDataset(generateTraffic({ rows: 8000 }));
   const options = { falsePositiveRate: 0.001, epochs: 5 };
-  expect(() => trainLogistic(traffic, options)).toThrow(/needs 20000 normal rows/);
+  for (const seed of [1, 2, 3]) {
+    expect(() => trainLogistic(traffic, { ...options, seed })).toThrow(/needs 20000 normal rows/);
+  }
   const bytes = Array.from(traffic.labels, (label, row) => 1000 * label + (row % 90));
   const easy = createDataset(tableFromColumns({ bytes, label: traffic.labels }));
   expect(evaluate(trainLogistic(easy, options), easy).detectionRate).toBe(1);

@@ -1,6 +1,7 @@
-// Finished detectors that should not be handed over in silence.
+// Trainings that would give a useless detector, and so are refused.
 import { type Dataset, rowsWhere, withFeaturesOnly } from "../../data/dataset/dataset.js";
-import { selectRows } from "../../data/table/table.js";
+import { type Column, getColumn, selectRows, storageOf } from "../../data/table/table.js";
+import { InputError } from "../../internal/errors.js";
 import { spacedIndices } from "../../internal/vectors.js";
 import type { Detector } from "../detector.js";
 import { ampleNormalRows, type Budget } from "./hold-out.js";
@@ -10,54 +11,64 @@ const SAMPLED_ATTACKS = 500;
 /** Below this budget, a threshold set on few rows rests on outliers rather than on ordinary traffic. */
 const SMALL_BUDGET = 0.005;
 
-/** The most that the detection rate may owe to the luck of the held-out sample. */
-const LARGEST_SWING = 0.1;
+/** The share of attacks that one feature must set apart for outliers not to matter. */
+const CLEAR_SHARE = 0.95;
 
-function whyNoAlarms(
+function rowsLabelled({ rowCount, labels }: Dataset, label: number): Int32Array {
+  return rowsWhere(rowCount, (row) => labels[row] === label);
+}
+
+function sampleOf(rows: Int32Array): Int32Array {
+  const places = spacedIndices(rows.length, Math.min(rows.length, SAMPLED_ATTACKS));
+  return places.map((place) => rows[place]);
+}
+
+/** The share of attacks that lie outside the normal rows' range, or share a value that none of those has. */
+function shareSetApart(column: Column, normals: Int32Array, attacks: Int32Array): number {
+  const values = storageOf(column);
+  const usual = new Set(Array.from(normals, (row) => values[row]));
+  const sorted = Float64Array.from(usual).filter(Number.isFinite).sort();
+  const isOutside = (value: number) =>
+    column.kind === "numeric" && (value < sorted[0] || value > sorted[sorted.length - 1]);
+  const unusual = Array.from(attacks, (row) => values[row]).filter((value) => !usual.has(value));
+  const isShared = (value: number) => unusual.filter((other) => other === value).length >= 10;
+  return unusual.filter((value) => isOutside(value) || isShared(value)).length / attacks.length;
+}
+
+/**
+ * Throws if a few outliers among the held-out rows would decide what is detected. This looks only at
+ * the data, so that the answer is the same for every seed and method.
+ */
+export function checkSteadyBudget(dataset: Dataset, rate: number): void {
+  const [normals, needed] = [rowsLabelled(dataset, 0), ampleNormalRows(rate)];
+  if (rate >= SMALL_BUDGET || normals.length >= needed) return;
+  const attacks = sampleOf(rowsLabelled(dataset, 1));
+  const isClear = (name: string) =>
+    shareSetApart(getColumn(dataset.table, name), normals, attacks) >= CLEAR_SHARE;
+  if (dataset.features.some(isClear)) return;
+  const least = Math.min(SMALL_BUDGET, Math.ceil((1e4 * rate * needed) / normals.length + 1) / 1e4);
+  throw new InputError(
+    `A falsePositiveRate of ${rate} needs ${needed} normal rows for a steady threshold, but there are ${normals.length}: a few outliers would decide what is detected. Add normal rows, or raise "falsePositiveRate" to ${least}`,
+  );
+}
+
+/** Why a trained detector alarms on none of its attacks, if it does not. */
+export function whyNoAlarms(
   detector: Detector,
-  attackScores: Float64Array,
+  dataset: Dataset,
   budget?: Budget,
 ): string | undefined {
-  const best = attackScores.reduce((a, b) => Math.max(a, b));
+  const scoresOf = (rows: Int32Array) =>
+    detector.score(selectRows(withFeaturesOnly(dataset).table, rows));
+  const attacks = rowsLabelled(dataset, 1);
+  if (scoresOf(sampleOf(attacks)).some((score) => score > 0)) return undefined;
+  const best = scoresOf(attacks).reduce((a, b) => Math.max(a, b));
   if (best > 0) return undefined;
-  const start = `The ${detector.kind} detector alarms on none of its ${attackScores.length} training attacks`;
+  const start = `The ${detector.kind} detector alarms on none of its ${attacks.length} training attacks`;
   if (!budget) {
     return `${start}: it found no pattern in which attacks outweigh normal rows. Add features that tell them apart, train for longer, or set a "falsePositiveRate" to alarm on the likeliest rows`;
   }
   const { heldOut, rate, allowedAlarms } = budget;
   const asHigh = detector.score(heldOut.table).filter((score) => score >= best).length;
   return `${start}: ${asHigh} of ${heldOut.rowCount} held-out normal rows score as high as any attack, and a budget of ${rate} allows ${allowedAlarms}. Raise "falsePositiveRate", or add features that tell them apart`;
-}
-
-/** Another sample might have lacked the few highest normal rows, so the threshold is tried without them. */
-function whyUnsteady(
-  detector: Detector,
-  attackScores: Float64Array,
-  { heldOut, rate }: Budget,
-): string | undefined {
-  const normals = detector.score(heldOut.table).sort();
-  const highest = Math.ceil(rate * normals.length);
-  const [detected, without] = [0, normals[normals.length - 1 - highest]].map(
-    (threshold) => attackScores.filter((score) => score > threshold).length / attackScores.length,
-  );
-  if (without - detected <= LARGEST_SWING) return undefined;
-  return `A falsePositiveRate of ${rate} needs ${ampleNormalRows(rate)} normal rows for a steady threshold on this data: the ${detector.kind} detector finds ${Math.round(100 * detected)}% of its attacks, but would find ${Math.round(100 * without)}% if ${highest} held-out rows were different. Add normal rows, or raise "falsePositiveRate"`;
-}
-
-/** Why a trained detector is of no use: it alarms on no attack, or its threshold is a matter of luck. */
-export function findFault(
-  detector: Detector,
-  dataset: Dataset,
-  budget?: Budget,
-): string | undefined {
-  const attacks = rowsWhere(dataset.rowCount, (row) => dataset.labels[row] === 1);
-  const scoresOf = (rows: Int32Array) =>
-    detector.score(selectRows(withFeaturesOnly(dataset).table, rows));
-  const places = spacedIndices(attacks.length, Math.min(attacks.length, SAMPLED_ATTACKS));
-  const sample = scoresOf(places.map((place) => attacks[place]));
-  const normalRows = dataset.rowCount - attacks.length;
-  const isShort = budget && budget.rate < SMALL_BUDGET && normalRows < ampleNormalRows(budget.rate);
-  const unsteady = isShort ? whyUnsteady(detector, sample, budget) : undefined;
-  if (unsteady !== undefined || sample.some((score) => score > 0)) return unsteady;
-  return whyNoAlarms(detector, scoresOf(attacks), budget);
 }

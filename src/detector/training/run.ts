@@ -84,7 +84,7 @@ function runOptions<State extends SearchState>(
 
 /**
  * Runs a training to its end. `trainCgp(data, options)` is `runTraining(cgpTraining(data, options), options)`.
- * It is an error if the finished detector alarms on no attack, or owes its threshold to luck.
+ * It is an error if the finished detector alarms on no attack.
  */
 export function runTraining<State extends SearchState, Result>(
   training: Training<State, Result>,

@@ -5,7 +5,7 @@ import { InputError } from "../../internal/errors.js";
 import { withThreshold } from "../assemble.js";
 import { budgetThreshold } from "../budget.js";
 import type { Detector } from "../detector.js";
-import { findFault } from "./faults.js";
+import { checkSteadyBudget, whyNoAlarms } from "./faults.js";
 import { digestDataset, digestOptions, type Fingerprint } from "./fingerprint.js";
 import { type Budget, holdOutNormals, plainSample, version1Sample } from "./hold-out.js";
 import { givenOptions, type TrainerSettings } from "./options.js";
@@ -99,7 +99,11 @@ export function defineTraining<State extends SearchState, Result extends Detecto
   return {
     ...usual.search,
     options: { ...settings, ...givenOptions(settings) },
-    start: (random = root.fork("search")) => usual.search.start(random),
+    start(random = root.fork("search")) {
+      // Checked here, so that a checkpoint can always be resumed.
+      if (usual.budget && !unsupervised) checkSteadyBudget(dataset, usual.budget.rate);
+      return usual.search.start(random);
+    },
     step: (state) => keepMark(state, preparedFor(state).search.step(state)),
     isDone: (state) => preparedFor(state).search.isDone?.(state) === true,
     migrate(state) {
@@ -117,7 +121,7 @@ export function defineTraining<State extends SearchState, Result extends Detecto
       );
     },
     findFault: (detector) =>
-      unsupervised ? undefined : findFault(detector, dataset, usual.budget),
+      unsupervised ? undefined : whyNoAlarms(detector, dataset, usual.budget),
     fingerprint() {
       const fixed = Object.entries(settings).filter(([name]) => !extendable.includes(name));
       fingerprint ??= {
