@@ -74,5 +74,6 @@ export function labelRows(table: Table, text: string): Table {
   const oldClasses = findClassColumn(table, []);
   const kept = table.columnNames.filter((name) => nameKey(name) !== LABEL && name !== oldClasses);
   const columns = kept.map((name) => getColumn(table, name));
-  return createTable([...kept, LABEL], [...columns, { kind: "categorical", codes, categories }]);
+  columns.push({ kind: "categorical", codes, categories, namesAttacks: true });
+  return createTable([...kept, LABEL], columns);
 }

@@ -269,3 +269,51 @@ describe("leaks", () => {
     });
   });
 });
+
+describe("labels in doubt", () => {
+  it.each([
+    ["attack", "other"],
+    ["malicious", "needs a ticket"],
+    ["attack", "closed by ops"],
+    ["dos", "open"],
+    ["dos", "nromal"],
+    ["dos", "whitelisted"],
+  ])("refuses to guess beside %s what %s means", (attack, doubtful) => {
+    const labels = ["normal", attack, doubtful];
+    expect(() => labelled(labels)).toThrow(`"${doubtful}", which may or may not`);
+    expect([...labelled(labels, { unlabelled: doubtful }).labels]).toEqual([0, 1]);
+    expect([...labelled(labels, { normal: "normal" }).labels]).toEqual([0, 1, 1]);
+  });
+
+  it("takes labels that plainly name attacks", () => {
+    expect([...labelled(["benign", "malicious", "C&C", "DDoS"]).labels]).toEqual([0, 1, 1, 1]);
+    expect([...labelled(["normal", "suspicious"]).labels]).toEqual([0, 1]);
+  });
+});
+
+describe("columns that follow the capture", () => {
+  const random = createRandom(3);
+  const rows = Array.from({ length: 600 }, (_, row) => row);
+  const label = rows.map((row) => (row < 420 ? "normal" : "attack"));
+  const isKept = (name: string, value: (row: number) => Cell) =>
+    labelled(label, {}, { [name]: rows.map(value) }).features.includes(name);
+
+  it.each<[string, (row: number) => Cell]>([
+    ["offset", (row) => 0.37 * row],
+    ["tick", (row) => Math.floor(row / 15)],
+    ["written late", (row) => row / 2 + 6 * random.next()],
+    ["two files", (row) => (row % 300) * 1.3],
+    ["newest on top", (row) => 900.5 - row],
+    ["secs_since_start", () => 500 * random.next()],
+    ["origin", () => random.pick(["monday.pcap", "b.pcapng", "c.pcap"])],
+    ["NAT Source Port", () => Math.floor(6e4 * random.next())],
+    ["transport", (row) => random.pick(row < 420 ? ["tcp", "udp"] : ["6", "17"])],
+  ])("leaves out %s", (name, value) => expect(isKept(name, value)).toBe(false));
+
+  it.each<[string, (row: number) => Cell]>([
+    ["total_bytes", (row) => 1.02 ** row],
+    ["entropy", (row) => random.next() + (row < 420 ? 0 : 2)],
+    ["hops", (row) => row % 13],
+    ["retries", (row) => Math.max(0, row - 420) / 2],
+  ])("keeps %s", (name, value) => expect(isKept(name, value)).toBe(true));
+});

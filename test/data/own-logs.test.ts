@@ -63,6 +63,13 @@ describe("labelRows", () => {
 });
 
 describe("concatTables", () => {
+  test("keeps any class that a ticket names an attack", () => {
+    const log = tableFromColumns({ port: [23, 22, 80] });
+    const tickets = "alert a when port = 23\nalert b as other when port = 22";
+    const data = createDataset(concatTables(labelRows(log, tickets), log));
+    expect(data.classNames).toEqual(["normal", "attack", "other"]);
+  });
+
   test("keeps the columns that all have, whatever their kinds", () => {
     const joined = concatTables(
       tableFromColumns({ a: [1, 2], b: ["x", null], c: [80, null], only: [1, 1] }),

@@ -35,7 +35,9 @@ function constantColumn(cell: number | string | null, rowCount: number): Column 
 
 /** What labelled tables call a normal row. */
 function normalLabelOf(labelled: readonly Table[], label: string): number | string | null {
-  const column = appendColumns(labelled.map((table) => getColumn(table, label)));
+  const parts = labelled.map((table) => getColumn(table, label));
+  if (parts.every((part) => part.namesAttacks)) return NORMAL_CLASS;
+  const column = appendColumns(parts);
   try {
     const row = readLabels(createTable([label], [column]), { label }).classes.indexOf(0);
     if (row >= 0) return cellAt(column, row);
@@ -65,13 +67,8 @@ function labelFills(tables: readonly Table[]): Map<string, number | string | nul
       `concatTables: the tables' labels are in ${showValues(names)}. Give them one name with renameColumns`,
     );
   }
-  return fills.set(
-    names[0],
-    normalLabelOf(
-      tables.filter((_, index) => labels[index]),
-      names[0],
-    ),
-  );
+  const labelled = tables.filter((_, index) => labels[index]);
+  return fills.set(names[0], normalLabelOf(labelled, names[0]));
 }
 
 /** Whether each side has a few values, at most `most`, and none of the other's. */
@@ -148,15 +145,13 @@ export function concatTables(...tables: Table[]): Table {
   );
   const joined = createTable(names, parts.map(appendColumns));
 
-  const marked = new Set([
-    ...names.filter((_, at) => parts[at].some((part) => part.tellsTablesApart)),
-    ...columnsThatTellApart(
-      selectColumns(joined, shared),
-      tables.map((table) => table.rowCount),
-    ),
-  ]);
-  const columns = joined.columns.map((column, at) =>
-    marked.has(names[at]) ? { ...column, tellsTablesApart: true } : column,
-  );
+  const sizes = tables.map((table) => table.rowCount);
+  const telling = columnsThatTellApart(selectColumns(joined, shared), sizes);
+  const columns = joined.columns.map((column, at) => {
+    const own = parts[at].filter((_, index) => sets[index].has(names[at]));
+    const tells = telling.includes(names[at]) || own.some((part) => part.tellsTablesApart);
+    if (own.every((part) => part.namesAttacks)) return { ...column, namesAttacks: true };
+    return tells ? { ...column, tellsTablesApart: true } : column;
+  });
   return { ...joined, columns };
 }

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { InputError, showValue, showValues } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import { parseWith } from "../../internal/schemas.js";
+import { gather } from "../../internal/vectors.js";
 import type { Layout } from "../layouts/layout.js";
 import { recognizeLayout } from "../layouts/layouts.js";
 import { groupRows } from "../table/groups.js";
@@ -154,7 +155,12 @@ export function readLabels(table: Table, options: DatasetOptions = {}): Labellin
   const layout = recognizeLayout(table.columnNames);
   const label = options.label ?? findLabelColumn(table, layout);
   const plain = readSpellings(table, label, label);
-  const { normal, attacks } = sortKeys(plain.spellings, label, options, layout);
+  const stated = getColumn(table, label).namesAttacks && {
+    normal: NORMAL_CLASS,
+    requireNormal: false,
+  };
+  const settings = options.normal === undefined ? { ...options, ...stated } : options;
+  const { normal, attacks } = sortKeys(plain.spellings, label, settings, layout);
 
   function classify(attackClass: string): Labelling {
     const { spellings, spellingOf } =
@@ -162,7 +168,8 @@ export function readLabels(table: Table, options: DatasetOptions = {}): Labellin
     const { classNames, classOf } = numberAttacks(spellings.filter(({ key }) => attacks.has(key)));
     if (classNames.length > limits.classes + 1) throw tooManyClasses(attackClass);
     const indices = spellings.map((one) => classOf.get(one) ?? (normal.includes(one.key) ? 0 : -1));
-    return { label, attackClass, classNames, classes: spellingOf.map((one) => indices[one]) };
+    const classes = gather(Int32Array.from(indices), spellingOf, new Int32Array(table.rowCount));
+    return { label, attackClass, classNames, classes };
   }
 
   const taken = [label, ...(options.features ?? [])];
@@ -211,11 +218,13 @@ export function createDataset(table: Table, options: DatasetOptions = {}): Datas
     [attackClass, "the attack class"],
     [label, "the label"],
   ]);
+  const labels = new Uint8Array(kept.rowCount);
+  for (let row = 0; row < labels.length; row++) labels[row] = Math.min(classes[row], 1);
   return {
     table: kept,
     rowCount: kept.rowCount,
     ...chooseFeaturesWith(kept, settings, { sources, classes, classNames }),
-    labels: new Uint8Array(kept.rowCount).map((_, row) => Number(classes[row] > 0)),
+    labels,
     classes,
     classNames,
     unlabelledRows: table.rowCount - kept.rowCount,

@@ -9,6 +9,7 @@ import { type Column, cellAt, getColumn, storageOf, type Table } from "../table/
 import {
   answerPairs,
   attackClassNames,
+  findVagueLabel,
   harmlessWord,
   isAttackWord,
   isUnjudged,
@@ -152,6 +153,12 @@ export function findNormalKeys(label: string, keys: readonly string[], layout?: 
   if (doubtful !== undefined && (words.length > 0 || keys.every(isAttackWord))) {
     throw new InputError(
       `Column ${showValue(label)} holds ${showValue(doubtful)}, which may or may not mean normal. List the normal labels with the option "normal", and any that judge nothing with "unlabelled"`,
+    );
+  }
+  const vague = findVagueLabel(keys.filter((key) => !words.includes(key)));
+  if (vague !== undefined && words.length > 0) {
+    throw new InputError(
+      `Column ${showValue(label)} holds ${showValue(vague)}, which may or may not be an attack. If it is one, name the normal labels with the option "normal". If it judges nothing, list it under "unlabelled"`,
     );
   }
   if (words.length > 0) return words;

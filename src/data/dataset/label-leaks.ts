@@ -13,11 +13,21 @@ import { measurementName, protocolName } from "./leaks.js";
 /** With fewer rows on a side than this, a column may follow the sides by chance. */
 export const ENOUGH_OF_EACH = 10;
 
-/** How many rows are on side 0, and how many on any other. */
-function countSides(sides: Int32Array, isCounted: (row: number) => boolean = () => true) {
-  const counts = [0, 0];
-  for (let row = 0; row < sides.length; row++) if (isCounted(row)) counts[+(sides[row] > 0)]++;
-  return counts;
+const protocolNumbers = /* @__PURE__ */ new Map([
+  ["icmp", "1"],
+  ["tcp", "6"],
+  ["udp", "17"],
+]);
+
+/** How many of the counted rows are on side 0, and how many on any other. */
+function countSides(sides: Int32Array, isCounted?: (row: number) => boolean): [number, number] {
+  let [first, rest] = [0, 0];
+  for (let row = 0; row < sides.length; row++) {
+    if (isCounted && !isCounted(row)) continue;
+    if (sides[row] > 0) rest++;
+    else first++;
+  }
+  return [first, rest];
 }
 
 function holdsBoth(classes: Int32Array, least: number): boolean {
@@ -73,7 +83,7 @@ export function isSecondLabel(
   const namesClass = (word: string) => classNames.some((one) => nameKey(one) === word);
   const hasPrefix = /^(is|type|cat|category|class|target)$/.test(words[0]);
   const isHinted =
-    /^(labels?|rule)$/.test(words[0]) ||
+    /^(labels?|rule|ticket|incident|case)$/.test(words[0]) ||
     (hasPrefix && words.some(isAttackWord)) ||
     (words.some(namesClass) && !measurementName.test(key));
   return isHinted && holdsBoth(classes, 2) && attacksSetApart(values, classes) > 0;
@@ -102,18 +112,17 @@ function gapTest(column: Column): ((row: number) => boolean) | undefined {
   if (column.kind === "categorical") {
     const { codes, categories } = column;
     const isGap = categories.map(labelKey).map((key) => isUnjudged(key) || key === "0");
+    if (!isGap.includes(true) && !codes.includes(-1)) return undefined;
     return (row) => codes[row] < 0 || isGap[codes[row]];
   }
   const { values } = column;
-  let [negative, negatives, hasGap, hasMore] = [NaN, 0, false, false];
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    if (value > 1) hasMore = true;
-    else if (Number.isNaN(value)) hasGap = true;
-    else if (value < 0 && value !== negative) [negative, negatives] = [value, negatives + 1];
-  }
-  const placeholder = negatives === 1 && hasMore ? negative : NaN;
-  if (!hasGap && Number.isNaN(placeholder)) return undefined;
+  // Most columns have neither a gap nor a negative number, which one quick pass shows.
+  let start = 0;
+  while (start < values.length && values[start] >= 0) start++;
+  if (start === values.length) return undefined;
+  const negative = values.find((value) => value < 0);
+  const isLone = values.every((value) => !(value < 0) || value === negative);
+  const placeholder = isLone && values.some((value) => value > 1) ? negative : undefined;
   return (row) => Number.isNaN(values[row]) || values[row] === placeholder;
 }
 
@@ -144,8 +153,8 @@ export function gapsTellSides(
   isNote: boolean,
 ): boolean {
   const isGap = gapTest(column);
-  const totals = isGap ? countSides(sides) : [0];
-  if (!isGap || Math.min(...totals) < ENOUGH_OF_EACH) return false;
+  if (!isGap || !holdsBoth(sides, ENOUGH_OF_EACH)) return false;
+  const totals = countSides(sides);
   const hasValue = (row: number) => !isGap(row);
   const filled = countSides(sides, hasValue);
   const [first, rest] = filled.map((count, side) => count / totals[side]);
@@ -154,16 +163,17 @@ export function gapsTellSides(
   return !protocolExplains(table, sides, +(rest > first), hasValue);
 }
 
-/** Whether the sides write the same values differently, as "0" and "0.0", or "tcp" and "TCP". */
+/** Whether the sides write the same values differently, as "0" and "0.0", or "tcp", "TCP" and "6". */
 export function spellingTellsSides(column: Column, sides: Int32Array): boolean {
   if (column.kind === "numeric" || column.categories.length > limits.categories) return false;
   const { codes, categories } = column;
   const meanings = categories.map((text) => {
     const key = labelKey(parseBoolean(text) ?? text);
-    return isUnjudged(key) ? "" : key;
+    return isUnjudged(key) ? "" : (protocolNumbers.get(key) ?? key);
   });
   // The last place stands for a missing value.
   meanings.push("");
+  if (new Set(meanings).size === meanings.length) return false;
   const bySpelling = meanings.map(() => [0, 0]);
   for (let row = 0; row < codes.length; row++) {
     bySpelling[codes[row] < 0 ? categories.length : codes[row]][+(sides[row] > 0)]++;

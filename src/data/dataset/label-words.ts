@@ -33,7 +33,7 @@ export const surelyLabelName =
 
 /** Names that a label may have, and so may an honest feature. */
 export const perhapsLabelName =
-  /^(sub|traffic|threat|malware)?(class|target|category|type|family|result|outcome|threat|y)\d*$/;
+  /^(sub|traffic|threat|malware)?(class|target|cat|category|type|family|result|outcome|threat|y)\d*$/;
 
 /** Labels of normal rows. Those that start with `flow=` are CTU-13's. */
 export const normalWord =
@@ -47,7 +47,7 @@ export const answerPairs: readonly (readonly [no: string, yes: string])[] = [
 ];
 
 const attackWord =
-  /attack|malicious|malware|anomal|abnormal|intrusion|dos|flood|scan|probe|bot|brute|patator|inject|exploit|[ie][nx]filt|heartbleed|tunnel|^(r2l|u2r)$/;
+  /attack|malicious|malware|anomal|abnormal|intrusion|dos|flood|scan|probe|bot|brute|patator|inject|exploit|[ie][nx]filt|heartbleed|tunnel|c&c|ransom|trojan|backdoor|spoof|^(r2l|u2r|c2|xss|mitm)$/;
 
 /** Whether a label or a name denies something, as "not DDoS", "noscan" and "attack-free" do. */
 function isDenial(text: string): boolean {
@@ -63,7 +63,19 @@ function isSentence(key: string): boolean {
 }
 
 /** Labels that may well be those of normal rows, but are not sure to be. */
-export const harmlessWord = /^(ok|good|safe|harmless|allowed|negative|false.?positive)$/;
+export const harmlessWord =
+  /^(ok|good|safe|harmless|allowed|(white|allow).?list(ed)?|trusted|authori[sz]ed|expected|baseline|negative|false.?(positive|alarm))$/;
+
+/** Whether a label is "normal" or "benign" with letters swapped, or with one added, lost or changed. */
+function isMisspeltNormal(key: string): boolean {
+  const lacking = (from: string, to: string) => [...from].filter((one) => !to.includes(one)).length;
+  return ["normal", "benign"].some(
+    (word) =>
+      key[0] === word[0] &&
+      Math.abs(key.length - word.length) <= 1 &&
+      Math.max(lacking(key, word), lacking(word, key)) <= 1,
+  );
+}
 
 /** Whether a label plainly names an attack. "Non-DDoS" does not. */
 export function isAttackWord(key: string): boolean {
@@ -77,8 +89,26 @@ export function mayMeanNormal(key: string): boolean {
   return (
     /(?<!ab)normal|benign/.test(key) ||
     harmlessWord.test(key) ||
+    isMisspeltNormal(key) ||
     (isDenial(key) && !isSentence(key))
   );
+}
+
+/** Labels that stand for every kind of attack. */
+const anyAttackWord = /^(attacks?|malicious|anomal(y|ous)|abnormal|intrusion|bad|evil)$/;
+
+/** Labels that may be a class of attacks, or a state of the review. */
+const vagueWord = /^(others?|misc|mixed|open|new|closed|suspicious|suspect(ed)?|gr[ae]y)$/;
+
+/**
+ * Of the labels that do not mean normal, one that may not mean an attack either. Where "attack" is
+ * itself a label, any other must plainly name one.
+ */
+export function findVagueLabel(keys: readonly string[]): string | undefined {
+  if (keys.length < 2) return undefined;
+  const hasAnyAttack = keys.some((key) => anyAttackWord.test(key));
+  const isPlain = (key: string) => anyAttackWord.test(key) || isAttackWord(key) || isSentence(key);
+  return keys.find((key) => vagueWord.test(key) || (hasAnyAttack && !isPlain(key)));
 }
 
 const withheldJudgement =

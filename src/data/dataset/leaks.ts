@@ -21,7 +21,8 @@ export const SECOND_LABEL = "a second label";
 
 const timeNames: readonly RegExp[] = [
   /^(ts|writets|[sl]?time|date|datetime|epoch|(date)?(first|last)(seen|switched))$/,
-  /^(flow|frame|event|capture)?(start|end|created)(time|date|ts|at)$/,
+  /^(flow|frame|event|capture)?(start|end|created|received?|generated?)(time|date|ts|at)$/,
+  /since(capture|trace)?(start|begin|boot|epoch|midnight)|^time(generated|received|offset)$/,
   /^(flow(start|end)(milliseconds)?|(frame|event)time(epoch)?)$/,
   /^(flow|frame)?(timerel(ative)?|rel(ative)?time|(start|end)?(sys)?uptime)$/,
   /^(ts|time|date|start|event)?(year|month|week|day|weekday|dayof(week|month|year)|dow|hour|hourofday|minute|timeofday)(sin|cos)?$/,
@@ -34,14 +35,17 @@ const leakingNames: readonly (readonly [reason: string, key: RegExp])[] = [
   [ID, /^(row|record|line|frame|sample|serial)(no|num|number|index)$/],
   [
     ADDRESS,
-    /^(ipv?[46]?|id)?(src|source|dst|dest?|destination|orig|resp|client|server|remote|local|[sd])?(ip|ipv[46]|mac|l2|host|hostname|addr?|address){1,2}(int|num)?$/,
+    /^(ipv?[46]?|id)?(src|source|dst|dest?|destination|orig|resp|client|server|remote|local|[sd])?(ip|ipv[46]|mac|oui|l2|host|hostname|addr?|address){1,2}(int|num)?$/,
   ],
   [ADDRESS, /^(ipv?[46]?|eth|ether)?(src|dst|source|destination)$|^(id)?(orig|resp)h$/],
-  [SOURCE_PORT, /^(l4|tcp|udp|id)?(src|source|orig|client|s)(port|pt|p)(no|num|number)?$/],
+  [
+    SOURCE_PORT,
+    /^(l4|tcp|udp|id|(post)?nat|xlate)?(src|source|orig|client|s)(port|pt|p)(no|num|number)?$/,
+  ],
   [SECOND_LABEL, surelyLabelName],
   [
     SENSOR,
-    /^(sensor|observer|agent(?=.)|collector|exporter|worker|node|system|probe|tap|site|tenant|device(?=name))(id|name|host|hostname|ip|type|version)?$/,
+    /^(sensor|observer|agent(?=.)|collector|exporter|worker|node|system|probe|tap|site|tenant|dev(ice)?(?=name))(id|name|host|hostname|ip|type|version)?$/,
   ],
   [
     SENSOR,
@@ -55,7 +59,7 @@ const leakingNames: readonly (readonly [reason: string, key: RegExp])[] = [
 
 /** A word that marks a column as a judgement of the traffic, wherever it stands in the name. */
 const verdictWord =
-  /^(alert(s|ed)?|alarms?|verdict|signature|sid|severity|threat|risk|anomaly|malicious|malware|attack|intrusion|predict(ed|ion)|pred|detect(ed|ion)|blocked|reputation|flowbits|flowints|snort|suricata)$/;
+  /^(alert(s|ed)?|alarms?|verdict|signature|sid|severity|threat|risk|anomaly|malicious|malware|attack|intrusion|predict(ed|ion)|pred|detect(ed|ion)|blocked|reputation|flowbits|flowints|snort|suricata|cr(score|level|action))$/;
 
 const sensorWord = /^(sensor|worker|collector|exporter)$/;
 
@@ -74,6 +78,8 @@ const timeWord =
 
 const addressText =
   /^(\d{1,3}\.){3}\d{1,3}\b|^([\da-f]{2}[:-]){5}[\da-f]{2}$|^(?=.*::|(.*?:){7})[\da-f:]{2,39}$/i;
+
+const captureFileText = /\.(pcap(ng)?|binetflow)\b/i;
 
 const timeTexts: readonly RegExp[] = [
   /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?\/\d\d?\/\d\d)(T|\b)|^\d{8}[T_ -]\d{4}/,
@@ -111,12 +117,24 @@ function usedTexts({ codes, categories }: CategoricalColumn) {
 /** Some of the numbers above 0, in row order. An id or a time that is unset is a gap, 0 or −1. */
 function sampleNumbers(values: Float64Array): number[] {
   const sample = spacedValues(values, Math.min(values.length, SAMPLED_NUMBERS));
-  return [...sample.filter((value) => value > 0)];
+  return Array.from(sample).filter((value) => value > 0);
 }
 
 function risesSteadily(sample: readonly number[]): boolean {
   const rises = sample.filter((value, at) => value > sample[at - 1]).length;
   return sample.length >= ENOUGH_VALUES && rises > 0.95 * sample.length;
+}
+
+/**
+ * Whether values move one way through the file, as a clock does. Rows far apart are compared, so a
+ * clock may tick slowly, be written a little out of order, or start again once or twice.
+ */
+function followsRowOrder(values: Float64Array): boolean {
+  if (values.length < ENOUGH_VALUES) return false;
+  const spaced = spacedValues(values, ENOUGH_VALUES);
+  const rises = spaced.filter((value, at) => value > spaced[at - 2]).length;
+  const falls = spaced.filter((value, at) => value < spaced[at - 2]).length;
+  return rises + falls > ENOUGH_VALUES / 2 && Math.min(rises, falls) < 0.1 * (rises + falls);
 }
 
 function holdsTimes(name: string, sample: readonly number[]): boolean {
@@ -139,9 +157,9 @@ function holdsTimes(name: string, sample: readonly number[]): boolean {
     /^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d\d){0,3}$/.test(String(Math.floor(time)));
   if (!isMeasurement && sample.every(isCalendar)) return true;
   // Spreadsheets count days from 1900, and Windows counts 100 ns from 1601.
-  const isSerial = (time: number) =>
-    (time > FIRST_SERIAL_DAY && time < 55e3) || (time > 12e16 && time < 15e16);
-  return isHinted && sample.length >= ENOUGH_VALUES && sample.every(isSerial);
+  const isSerialDay = (time: number) => isHinted && time > FIRST_SERIAL_DAY && time < 55e3;
+  const isFileTime = (time: number) => time > 12e16 && time < 15e16;
+  return sample.length >= ENOUGH_VALUES && (sample.every(isSerialDay) || sample.every(isFileTime));
 }
 
 /** Whether a column's values are dates or times of day, in any usual form and whatever its name. */
@@ -173,6 +191,7 @@ export function isTimestamp(name: string, column: Column): boolean {
 function textLeak(column: CategoricalColumn): string | undefined {
   const { distinct, rows, sample } = usedTexts(column);
   if (shareOf(sample, (text) => addressText.test(text)) > 0.8) return ADDRESS;
+  if (shareOf(sample, (text) => captureFileText.test(text)) > 0.8) return SENSOR;
   const isUnique = rows >= ENOUGH_VALUES && distinct > 0.9 * rows;
   return isUnique || distinct > limits.categories ? ID : undefined;
 }
@@ -181,19 +200,23 @@ function numberLeak(name: string, values: Float64Array): string | undefined {
   const [key, words, sample] = [nameKey(name), wordsIn(name), sampleNumbers(values)];
   if (sample.length < ENOUGH_VALUES - 1) return undefined;
   const isMeasurement = measurementName.test(key);
-  // A clock that starts with the capture.
-  if (!isMeasurement && words.some((word) => timeWord.test(word)) && risesSteadily(sample))
-    return TIMESTAMP;
-  if (!sample.every(Number.isInteger) || values.some((value) => value < -1)) return undefined;
+  const isWhole = sample.every(Number.isInteger) && !values.some((value) => value < -1);
+  // Row numbers may skip where rows were filtered out, or start again in a second file.
+  if (!isMeasurement) {
+    const isHinted = words.some((word) => timeWord.test(word));
+    if (risesSteadily(sample) && (isHinted || isWhole)) return isHinted ? TIMESTAMP : ID;
+    if (followsRowOrder(values)) return TIMESTAMP;
+  }
+  if (!isWhole) return undefined;
   const distinctShare = new Set(sample).size / sample.length;
   const isNumbered =
     /^(no|key|index|idx)$/.test(words.at(-1) ?? "") && !/seq|^ack|tcpack/.test(key);
   if ((key.endsWith("id") || isNumbered) && distinctShare > 0.5) return ID;
   if (isMeasurement) return undefined;
-  // Row numbers may skip where rows were filtered out, start again in a second file, or be shuffled.
+  // Shuffled row numbers never repeat, and leave few gaps.
   const span = Math.max(...sample) - Math.min(...sample);
   const isDense = sample.length >= 8 * ENOUGH_VALUES && span < 10 * values.length;
-  if (risesSteadily(sample) || (isDense && distinctShare === 1)) return ID;
+  if (isDense && distinctShare === 1) return ID;
   // Clients draw their ports from the upper half of the range.
   const isPort =
     span > 8000 &&

@@ -19,6 +19,8 @@ export interface CategoricalColumn {
 export type Column = (NumericColumn | CategoricalColumn) & {
   /** Set by `concatTables` on a column that shows only which table a row came from. */
   readonly tellsTablesApart?: boolean;
+  /** Set by `labelRows` on its labels: any but "normal" is an attack, whatever it is called. */
+  readonly namesAttacks?: boolean;
 };
 
 /** Named columns of equal length. Tables are plain data, share their arrays and are never changed. */
