@@ -1,4 +1,7 @@
 import { defineConfig } from "vitest/config";
 import root from "../../vitest.config.js";
 
-export default defineConfig({ resolve: root.resolve, test: { testTimeout: 180_000 } });
+export default defineConfig({
+  resolve: root.resolve,
+  test: { globalSetup: "test/serve.ts", testTimeout: 180_000, hookTimeout: 60_000 },
+});

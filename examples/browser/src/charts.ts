@@ -45,7 +45,7 @@ export function drawFront(points: Front["points"], size: number, pick: (size: nu
     ariaLabel: "The front: training errors against conditions",
     height: 150,
     marginBottom: 34,
-    x: { label: "conditions", ticks: 5, tickFormat: "d", interval: 1, type: "linear" },
+    x: { label: "conditions", zero: true, ticks: 5, tickFormat: (x) => (x % 1 ? "" : `${x}`) },
     y: { label: "training errors", type: "sqrt", zero: true, ticks: 4, tickFormat, grid: true },
     marks: [
       Plot.line(errors, { ...position, stroke: ACCENT }),

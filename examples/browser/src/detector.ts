@@ -42,11 +42,9 @@ function showRules({ rules, base, threshold = 0 }: RuleSet): void {
 }
 
 function showDrawing(svg: string | undefined): void {
-  // As an image, an SVG can run no script.
-  const image = element<HTMLImageElement>("graph");
-  URL.revokeObjectURL(image.src);
   element("drawing").hidden = svg === undefined;
-  if (svg) image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+  // As an image, an SVG can run no script.
+  if (svg) element<HTMLImageElement>("graph").src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 
 /** Shows a detector. Only one that is made of rules can be edited. */
