@@ -29,12 +29,15 @@ const expected = {
 /** Runs in the page: chooses a gzipped file, presses Train and reads the results. */
 async function trainOn(bytes) {
   const element = (id) => document.getElementById(id);
+  const pause = () => new Promise((resume) => setTimeout(resume, 50));
+  // WebKit's driver may hand over the page before its script has run.
+  while (!element("source")?.textContent) await pause();
   const transfer = new DataTransfer();
   transfer.items.add(new File([new Uint8Array(bytes)], "flows.csv.gz"));
   element("file").files = transfer.files;
   element("file").dispatchEvent(new Event("change"));
   element("train").click();
-  while (element("train").disabled) await new Promise((resume) => setTimeout(resume, 50));
+  while (element("train").disabled) await pause();
   return {
     error: element("error").textContent,
     rules: element("editor").value,

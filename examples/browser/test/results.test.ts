@@ -128,7 +128,7 @@ test("a CGP graph follows the threshold and can be enlarged, and inexact SQL is 
   const graph = page.locator("#graph");
   const drawn = async () => {
     const svg = decodeURIComponent(await graph.getAttribute("src")).replaceAll("&#45;", "-");
-    return Number(/attack when above ([^<]+)/.exec(svg)[1]);
+    return Number(/minus threshold ([^<]+)/.exec(svg)?.[1] ?? 0);
   };
   expect(await drawn()).toBe(0);
   await slider("Threshold").press("End");

@@ -18,7 +18,7 @@ export interface Convergence {
   readonly steps: readonly { readonly generation: number; readonly bestFitness: number }[];
 }
 
-const REPORT_MILLISECONDS = 100;
+const REPORT_MILLISECONDS = 250;
 
 let fileTable: Table | undefined;
 let stopper = new AbortController();
