@@ -333,6 +333,16 @@ describe("toSql", () => {
     expect(() => toSql(parseRules('alert odd when x = "\\u0000"'))).toThrow('in the rule "odd"');
   });
 
+  it.each(sqlDialects)("starts with the rules on %s, and has words only if needed", (dialect) => {
+    const linesOf = (text: string) =>
+      toSql(parseRules(text), { dialect, comment: false }).split("\n");
+    const plain = linesOf("alert a when port in (22, 23)\nalert b when proto = udp");
+    expect([plain[1].slice(-7), plain[2].slice(-6)]).toEqual(['AS "a",', 'AS "b"']);
+    expect(plain.join()).not.toContain("word_values");
+    const mixed = linesOf("alert a when port > 22\nalert b when ip in 10.0.0.0/8");
+    expect(mixed[mixed.findIndex((line) => line.endsWith('AS "a",')) + 1]).toMatch(/AS "b"$/);
+  });
+
   it("drops a guard that can never bind", () => {
     const held = node("max", node("add", leaves[8], leaves[9]), -1e100);
     expect(toSql(graphDetector(held))).not.toContain("GREATEST");

@@ -1,8 +1,9 @@
 // How the engines differ. In each, every value is made a double as it is read, so that no sum or
 // quotient is ever an integer's or a decimal's.
 import { wordValues } from "../../data/table/cells.js";
+import { joinParts } from "../steps/print.js";
 import { type Guard, guardRounding, underflowGuard } from "./guards.js";
-import { foldCase, quoteText, truncateName } from "./quoting.js";
+import { foldCase, quoteName, quoteText, truncateName } from "./quoting.js";
 
 /** The engines that `toSql` writes for. */
 export type SqlDialect = "duckdb" | "sqlite" | "postgresql";
@@ -17,6 +18,8 @@ export interface AddressForm {
   readonly test: string;
 }
 
+type Spelling = readonly [name: string, value: string];
+
 /** What one engine needs written in its own way. */
 export interface Dialect {
   /** The functions whose name is not the operator's own. */
@@ -28,11 +31,16 @@ export interface Dialect {
   text(value: string): string;
   /** Whether a value is one of several literals. */
   among(value: string, literals: readonly string[]): string;
-  /** The SELECT that reads the raw columns, with the library's table of words at hand. */
-  selectRaw(columns: string, source: string): string;
-  /** A text's entry in the table of words, or NULL. A gap's entry is `'NaN'`. */
-  word(text: string): string;
-  /** A column as a double if it holds or spells a number, and else `otherwise`, which is an entry. */
+  /** The library's table of words, and the like, by name. The reading of a field refers to them. */
+  spellings(): Record<string, string>;
+  /** The SELECT that reads the table's columns, with the `spellings` that they need at hand. */
+  selectRaw(columns: string, table: string, spellings: readonly Spelling[]): string;
+  /** A column of the table. */
+  column(name: string): string;
+  asText(column: string): string;
+  /** The entries of some texts in the table of words, between commas. A gap's entry is `'NaN'`. */
+  words(texts: readonly string[]): string;
+  /** A column as a double if it holds or spells a number. `otherwise` is an ELSE clause, or empty. */
   readNumber(column: string, otherwise: string): string;
   /** Makes the query fail with this text, unless it is NULL. */
   fail(message: string): string;
@@ -53,9 +61,13 @@ export interface Dialect {
   guard(): Guard;
 }
 
+const WORDS_WIDTH = 100;
+
 const functions = { min: "LEAST", max: "GREATEST", log: "LN", pow: "POW", fill: "COALESCE" };
 const among = (value: string, literals: readonly string[]) =>
   `${value} IN (${literals.join(", ")})`;
+
+const asText = (column: string) => `${column}::TEXT`;
 
 /** The pattern of `decimalPattern`, given that of an exponent's digits. */
 function numberPattern(exponent: string): string {
@@ -85,16 +97,21 @@ const duckdb: Dialect = {
     literals.length < 5 || literals.length > 500
       ? among(value, literals)
       : `list_position([${literals.join(", ")}], ${value}) IS NOT NULL`,
-  selectRaw(columns, source) {
-    const entries = Array.from(wordValues(), ([word, value]) => `'${word}': '${value}'`);
-    return `SELECT
-    MAP {${entries.join(", ")}}::MAP(TEXT, DOUBLE) AS word_values,
-    ${numberPattern("[0-9]+")} AS decimal_pattern, '[A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL.*|BOOLEAN' AS number_types,${columns}
-  FROM ${source}`;
+  spellings() {
+    const words = Array.from(wordValues(), ([word, value]) => `'${word}': '${value}'`);
+    return {
+      number_types: "'[A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL.*|BOOLEAN'",
+      number_text: numberPattern("[0-9]+"),
+      word_values: `MAP {${joinParts(words, WORDS_WIDTH, ",")}}::MAP(TEXT, DOUBLE)`,
+    };
   },
-  word: (text) => `word_values[${text}]`,
+  selectRaw: (columns, table, spellings) =>
+    `SELECT${spellings.map(([name, value]) => `\n    ${value} AS ${name},`).join("")}${columns}\n  FROM ${table}`,
+  column: quoteName,
+  asText,
+  words: (texts) => texts.map((text) => `word_values[${text}]`).join(", "),
   readNumber: (column, otherwise) =>
-    `CASE WHEN typeof(${column}) ~ number_types OR ${column}::TEXT ~ decimal_pattern THEN ${column}::DOUBLE ELSE COALESCE(${otherwise}) END`,
+    `CASE WHEN typeof(${column}) ~ number_types OR ${column}::TEXT ~ number_text THEN ${column}::DOUBLE${otherwise} END`,
   fail: (message) => `(${message})::DOUBLE`,
   holdsNumber: (column) => `typeof(${column}) ~ number_types`,
   numberText: (text) =>
@@ -102,7 +119,7 @@ const duckdb: Dialect = {
   epoch: (text) => `epoch(${text}::TIMESTAMP)`,
   hex: (value) => `printf('%x', ${value})`,
   padAddress: (text, form) => padByPattern(text, form, "'\\1'"),
-  reserved: ["word_values", "decimal_pattern", "number_types"],
+  reserved: ["word_values", "number_text", "number_types"],
   nameKey: foldCase,
   guard: () => (node) => node,
 };
@@ -128,19 +145,22 @@ const sqlite: Dialect = {
   number: sqliteNumber,
   text: quoteText,
   among,
-  selectRaw(columns, source) {
+  spellings() {
     const rows = Array.from(
       wordValues(),
       ([word, value]) => `('${word}', ${Number.isNaN(value) ? "'NaN'" : sqliteNumber(value)})`,
     );
-    return `WITH word_values(word, value) AS (VALUES ${rows.join(", ")})
-  SELECT${columns}
-  FROM ${source}`;
+    return { word_values: `(VALUES ${joinParts(rows, WORDS_WIDTH, ",")})` };
   },
-  word: (text) => `(SELECT value FROM word_values WHERE word = ${text})`,
+  selectRaw: (columns, table, spellings) =>
+    `${spellings.map(([name, rows]) => `WITH ${name}(word, value) AS ${rows}\n  `).join("")}SELECT${columns}\n  FROM ${table} AS flow`,
+  // Unless it is qualified, an unknown name in quotes is read as a text.
+  column: (name) => `flow.${quoteName(name)}`,
+  asText: (column) => `${column} || ''`,
+  words: (texts) => `(SELECT value FROM word_values WHERE word IN (${texts.join(", ")}))`,
   // CAST reads any word as 0, but a comparison converts only what spells a number.
   readNumber: (column, otherwise) =>
-    `CASE WHEN ${column} = CAST(${column} AS NUMERIC) THEN CAST(${column} AS REAL) ELSE COALESCE(${otherwise}) END`,
+    `CASE WHEN ${column} = CAST(${column} AS NUMERIC) THEN CAST(${column} AS REAL)${otherwise} END`,
   // A bad JSON path is the only error that can say what was found.
   fail: (message) => `json_extract('0', ${message})`,
   holdsNumber: (column) => `typeof(${column}) IN ('integer', 'real')`,
@@ -167,18 +187,26 @@ const postgresql: Dialect = {
   text: (value) =>
     value.includes("\\") ? `E${quoteText(value.replaceAll("\\", "\\\\"))}` : quoteText(value),
   among,
-  selectRaw(columns, source) {
-    const entries = Array.from(wordValues(), ([word, value]) => `"${word}": "${value}"`);
-    // A cast fails past a double's range, so a text such as the hash 12e456 must not reach one.
-    return `SELECT${columns}
-  FROM ${source}, (SELECT '{${entries.join(", ")}}'::jsonb AS word_values,
-    ${numberPattern("0*(30[0-8]|[12]?[0-9]?[0-9])")} AS decimal_pattern, '{int2,int4,int8,float4,float8,numeric}'::regtype[] AS number_types) AS spellings`;
+  spellings() {
+    const words = Array.from(wordValues(), ([word, value]) => `"${word}": "${value}"`);
+    return {
+      number_types: "'{int2,int4,int8,float4,float8,numeric}'::regtype[]",
+      // A cast fails past a double's range, so a text such as the hash 12e456 must not reach one.
+      number_text: numberPattern("0*(30[0-8]|[12]?[0-9]?[0-9])"),
+      word_values: `'{${joinParts(words, WORDS_WIDTH, ",")}}'::jsonb`,
+    };
   },
-  word: (text) => `(word_values ->> ${text})`,
+  selectRaw(columns, table, spellings) {
+    const values = spellings.map(([name, value]) => `\n    ${value} AS ${name}`).join(",");
+    return `SELECT${columns}\n  FROM ${table}${values && `, (SELECT${values}) AS word_spellings`}`;
+  },
+  column: quoteName,
+  asText,
+  words: (texts) => texts.map((text) => `word_values ->> ${text}`).join(", "),
   // Text is the only type that any column can be cast to. The cast back stands outside the CASE,
   // because the planner works out each branch of a constant, whether it is taken or not.
   readNumber: (column, otherwise) =>
-    `CASE WHEN pg_typeof(${column}) = ANY (number_types) OR ${column}::text ~ decimal_pattern THEN ${column}::text ELSE COALESCE(${otherwise}) END::float8`,
+    `CASE WHEN pg_typeof(${column}) = ANY (number_types) OR ${column}::TEXT ~ number_text THEN ${column}::TEXT${otherwise} END::float8`,
   fail: (message) => message,
   holdsNumber: (column) => `pg_typeof(${column}) = ANY (number_types || 'boolean'::regtype)`,
   numberText: (text) => `NULLIF(${text}, 'NaN')`,

@@ -17,7 +17,7 @@ import { expandLog1p } from "./guards.js";
 import { foldCase, quoteName } from "./quoting.js";
 import { checkRules, firedRules, ruleNotes, ruleSetComment } from "./rules.js";
 import { type Stage, toStages } from "./stages.js";
-import { SQL_WIDTH, sourceColumn, sqlSyntax } from "./syntax.js";
+import { SQL_WIDTH, sqlSyntax } from "./syntax.js";
 
 /** Options of {@link toSql}. */
 export interface SqlOptions {
@@ -115,30 +115,32 @@ function writeQuery({ dialect, table, keep, stages, verdict, notes, print }: Que
   // A subquery named like the table would hide it.
   const stem = foldCase(table[0]).startsWith("step_") ? "stage" : "step";
   const kept = keep.map(quoteName);
-  const subqueries = stages.map(({ carried, computed }, level) => {
+  function columnsOf(handedOn: readonly string[], { computed }: Stage): string {
     const lines = computed.map(({ name, step }, at) => {
       const note = step.op === "rule" && notes?.get(step.rule);
       return `\n    ${print(step)} AS ${name}${at < computed.length - 1 ? "," : ""}${note ? ` -- ${note}` : ""}`;
     });
-    const handedOn =
-      level === 0
-        ? keep.map((name) => `${sourceColumn(name)} AS ${quoteName(name)}`)
-        : carried === "all"
-          ? ["*"]
-          : [...kept, ...carried.map(({ name }) => name)];
-    const columns =
-      handedOn.map((name) => ` ${name},`).join("") + (lines.join("") || " 0 AS nothing_read");
-    const select =
-      level === 0
-        ? dialect.selectRaw(columns, `${table.map(quoteName).join(".")} AS flow`)
-        : `SELECT${columns}\n  FROM ${stem}_${level}`;
-    return `${stem}_${level + 1} AS (${select} ${dialect.fence})`;
-  });
-  const results = [...kept, ...verdict].join(",\n  ");
-  return breakLines(
-    `WITH ${subqueries.join(",\n")}\nSELECT ${results}\nFROM ${stem}_${stages.length}\n`,
-    "      ",
+    return handedOn.map((name) => ` ${name},`).join("") + (lines.join("") || " 0 AS nothing_read");
+  }
+
+  const [reading, ...later] = stages;
+  const fields = columnsOf(
+    keep.map((name) => `${dialect.column(name)} AS ${quoteName(name)}`),
+    reading,
   );
+  const spellings = Object.entries(dialect.spellings()).filter(([name]) => fields.includes(name));
+  const read = dialect.selectRaw(fields, table.map(quoteName).join("."), spellings);
+  // The reading is nested in the first step, so that the query starts with the model.
+  const sourceOf = (level: number) =>
+    level > 0 ? `${stem}_${level}` : `(\n\n  ${read} ${dialect.fence}) AS fields`;
+  const subqueries = later.map((stage, level) => {
+    const { carried } = stage;
+    const handedOn = carried === "all" ? ["*"] : [...kept, ...carried.map(({ name }) => name)];
+    return `${stem}_${level + 1} AS (SELECT${columnsOf(handedOn, stage)}\n  FROM ${sourceOf(level)} ${dialect.fence})`;
+  });
+  const start = later.length > 0 ? `WITH ${subqueries.join(",\n\n")}\n\n` : "";
+  const results = [...kept, ...verdict].join(",\n  ");
+  return breakLines(`${start}SELECT ${results}\nFROM ${sourceOf(later.length)}\n`, "      ");
 }
 
 /**
@@ -165,6 +167,8 @@ export function toSql(detector: Detector, options: SqlOptions = {}): string {
   const values = toSteps(simplify(guarded), step);
   const fired = firedRules(values[0], new Set(allowing), step);
   const roots = [...values, ...fired];
+  values[0].label ??= "score";
+  for (const ids of fired) ids.label = "fired";
 
   const variables = toVariables(roots, columnNames(keep, dialect));
   const results = roots.map((root) => variables.get(root) as Variable);

@@ -56,5 +56,5 @@ export function ruleSetComment({ base, threshold = 0 }: RuleSet): string {
     base === undefined
       ? "the highest score among the alert rules that hold"
       : `${pointsText(base)}, plus the points of the rules that hold (summed in tenths)`;
-  return `-- score = ${score}\n-- attack when score > ${threshold}. The first step reads the fields, and the next has the rules.`;
+  return `-- score = ${score}\n-- attack when score > ${threshold}`;
 }

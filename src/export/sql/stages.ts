@@ -17,6 +17,18 @@ const STEPS_PER_STAGE = 1000;
 /** `*` reads better than a list, so this many columns that are no longer needed may tag along. */
 const SPARE_COLUMNS = 100;
 
+/** The first level at which every rule can be computed. They all wait for it, so as to stand together. */
+function rulesLevel(variables: readonly Variable[]): number {
+  const depths = new Map<Variable, number>();
+  let deepest = 0;
+  for (const variable of variables) {
+    const depth = Math.max(0, ...variable.needs.map((need) => (depths.get(need) as number) + 1));
+    depths.set(variable, depth);
+    if (variable.step.op === "rule") deepest = Math.max(deepest, depth);
+  }
+  return deepest;
+}
+
 /** Each variable goes as early as it can, but not before the batch ahead of its own is done. */
 function dealInBatches(variables: readonly Variable[], batchSize: number): Variable[][] {
   const levels: Variable[][] = [[]];
@@ -24,10 +36,12 @@ function dealInBatches(variables: readonly Variable[], batchSize: number): Varia
   const steps = variables.reduce((total, { size }) => total + size, 0);
   const fullLoad = Math.max(STEPS_PER_STAGE, (2 * steps) / limits.sqlStages);
   const loads: number[] = [];
+  const ofRules = rulesLevel(variables);
   let floor = 1;
   variables.forEach((variable, index) => {
     if (index % batchSize === 0) floor = Math.max(levels.length - 1, 1);
     const earliest = variable.needs.map((need) => (levelOf.get(need) as number) + 1);
+    if (variable.step.op === "rule") earliest.push(ofRules);
     let level = isRead(variable.step) ? 0 : Math.max(floor, ...earliest);
     while (level > 0 && loads[level] >= fullLoad) level++;
     loads[level] = (loads[level] ?? 0) + variable.size;

@@ -1,12 +1,11 @@
 // Steps as SQL: how a raw column is read, and how times and addresses are parsed.
-import { cellToNumber } from "../../data/table/cells.js";
+import { cellToNumber, wordValues } from "../../data/table/cells.js";
 import { joinParts, type Syntax } from "../steps/print.js";
 import { isRead, type Read, type Step, type TextFunction } from "../steps/step.js";
 import type { AddressForm, Dialect } from "./dialects.js";
-import { quoteName } from "./quoting.js";
 
-/** Sums and cases fill lines about as long as the reading of a field, so that the rules stand out. */
-export const SQL_WIDTH = 300;
+/** How long a line of a sum or of a list of cases may be. */
+export const SQL_WIDTH = 200;
 
 const IPV4: AddressForm = {
   separator: ".",
@@ -24,12 +23,6 @@ const IPV6: AddressForm = {
   test: "length(value) <= 4 AND value NOT GLOB '*[^0-9a-f]*'",
 };
 
-/** A column of the table. It is qualified, because SQLite reads an unknown quoted name as a text. */
-export function sourceColumn(name: string): string {
-  return `flow.${quoteName(name)}`;
-}
-
-const asText = (value: string) => `CAST(${value} AS TEXT)`;
 const asDouble = (value: string) => `CAST(${value} AS DOUBLE PRECISION)`;
 
 /** The fields whose text is compared with a spelling of a number or a gap, which engines spell otherwise. */
@@ -45,19 +38,37 @@ function spelledFields(steps: readonly Step[]): Set<string> {
   );
 }
 
-/** As `cellToNumber`, `cellToCategory` and `isMissing`. */
-function readColumn({ op, field }: Read, dialect: Dialect, isSpelled: boolean): string {
-  const column = sourceColumn(field);
-  const text = asText(column);
-  const [exact, folded] = [`trim(${text})`, `lower(trim(${text}))`].map(dialect.word);
-  if (op === "gap") return `COALESCE(${folded} = 'NaN', ${column} IS NULL)`;
-  const ifNumber = `CASE WHEN ${dialect.holdsNumber(column)} THEN`;
-  if (op === "text") {
-    return `COALESCE(${isSpelled ? `${ifNumber} ${dialect.numberText(text)} ELSE ${text} END` : text}, '')`;
-  }
-  const failure = op === "number" ? `, ${dialect.fail(`'not a number: ' || ${text}`)}` : "";
-  const number = `NULLIF(${dialect.readNumber(column, `${exact}, ${folded}${failure}`)}, 'NaN')`;
-  return op === "typed" ? `${ifNumber} ${number} END` : number;
+/** The fields whose value matters where it is a word, such as `T`. In `port IN (22, 23)` it does not. */
+function wordedFields(steps: readonly Step[]): Set<string> {
+  const ofWords = new Set<number | string>(wordValues().values());
+  return new Set(
+    steps
+      .filter((step) => step.op !== "in" || step.values.some((value) => ofWords.has(value)))
+      .flatMap(({ operands }) => operands.filter(isRead))
+      .flatMap(({ op, field }) => (op === "text" || op === "gap" ? [] : field)),
+  );
+}
+
+/** Makes the function that reads a column as `cellToNumber`, `cellToCategory` and `isMissing` do. */
+function columnReader(dialect: Dialect, steps: readonly Step[]): (read: Read) => string {
+  const [spelled, worded] = [spelledFields(steps), wordedFields(steps)];
+  return ({ op, field }) => {
+    const column = dialect.column(field);
+    const text = dialect.asText(column);
+    const [exact, folded] = [`trim(${text})`, `lower(trim(${text}))`];
+    if (op === "gap") return `COALESCE(${dialect.words([folded])} = 'NaN', ${column} IS NULL)`;
+    const ifNumber = `CASE WHEN ${dialect.holdsNumber(column)} THEN`;
+    if (op === "text") {
+      return `COALESCE(${spelled.has(field) ? `${ifNumber} ${dialect.numberText(text)} ELSE ${text} END` : text}, '')`;
+    }
+    const failure = op === "number" ? dialect.fail(`'not a number: ' || ${text}`) : "NULL";
+    const ofWord = ` ELSE COALESCE(${dialect.words([exact, folded])}, ${failure})`;
+    const number =
+      op === "number" || worded.has(field)
+        ? `NULLIF(${dialect.readNumber(column, ofWord)}, 'NaN')`
+        : dialect.readNumber(column, "");
+    return op === "typed" ? `${ifNumber} ${number} END` : number;
+  };
 }
 
 /** As `parseTime`, to the microsecond. The engines' own parsers differ on zones. */
@@ -97,7 +108,6 @@ function textFunctions(dialect: Dialect): Record<TextFunction, (...texts: string
 
 /** How an engine writes these steps. */
 export function sqlSyntax(dialect: Dialect, steps: readonly Step[]): Syntax {
-  const spelled = spelledFields(steps);
   const special: Partial<Record<string, (...operands: string[]) => string>> = {
     ...textFunctions(dialect),
     missing: (value) => `${value} IS NULL`,
@@ -107,7 +117,7 @@ export function sqlSyntax(dialect: Dialect, steps: readonly Step[]): Syntax {
     symbols: { equal: "=", and: "AND", or: "OR", concat: "||" },
     number: dialect.number,
     text: dialect.text,
-    read: (read) => readColumn(read, dialect, spelled.has(read.field)),
+    read: columnReader(dialect, steps),
     not: (test, isNullable) => (isNullable ? `${test} IS NOT TRUE` : `NOT ${test}`),
     among: (value, literals) =>
       literals.length === 1 ? `${value} = ${literals[0]}` : dialect.among(value, literals),
