@@ -39,6 +39,16 @@ describe("delimited text", () => {
       "a title": `Flows of March, sensor 4\n\n${clean}`,
       "a title that a spreadsheet padded": `Flows,,,\nExported,2024,,\n${clean}`,
       "a row of totals": `${clean}\nTotal,1234.75,1251628,`,
+      "units under the header": [header, "-,s,[bytes],-", ...body].join("\n"),
+      "dashes under the header": [header, "-,-,-,-", ...body].join("\n"),
+      "a rule under the header": [header, "-------+--------+-----", ...body].join("\n"),
+      "a comment as wide as a row": `${clean}\n# one, two, three, four`,
+      "the header again in capitals": [
+        header,
+        body[0],
+        header.toUpperCase(),
+        ...body.slice(1),
+      ].join("\n"),
       comments: `# one, two, three, four\n${clean}\n# end`,
       "a repeated header": [header, body[0], `\ufeff${header}`, ...body.slice(1)].join("\n"),
       "a delimiter after every line": `${clean.replaceAll("\n", ",\n")},`,
@@ -51,6 +61,10 @@ describe("delimited text", () => {
   )("reads a file with %s as the clean file", (_, text) => {
     expect(parseTable(text)).toEqual(parseTable(clean));
     expect(stream(text)).toMatchObject({ bad: [], counts: { rows: 3 } });
+  });
+
+  it("keeps a first row of gaps where other rows are like it", () => {
+    expect(rowsOf("service,duration\n-,-\nhttp,1\n-,-")).toHaveLength(3);
   });
 
   it("reads infinities", () => {

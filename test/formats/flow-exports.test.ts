@@ -26,11 +26,25 @@ describe("Argus", () => {
     expect(numbers(text, "TotBytes")).toEqual([46, 1_309_000, 3124]);
   });
 
-  it("leaves hexadecimal flags as text, and refuses aligned text", () => {
+  it("leaves hexadecimal flags as text", () => {
     expect(rowsOf("flags,n\n0x0002,1\n0x0012,0x10")[1]).toEqual({ flags: "0x0012", n: 16 });
-    expect(() => parseTable("     StartTime      Flgs  Proto\n 22:13:20.1  e   tcp")).toThrow(
-      /ra -n -c/,
-    );
+  });
+
+  const aligned = `         StartTime      Flgs  Proto            SrcAddr  Sport   Dir            DstAddr  Dport   TotBytes State
+   22:13:20.000999  e           tcp          192.0.2.1.40080     ->          192.0.2.2.80           1670   FIN
+   22:13:20.917933  e          icmp          192.0.2.2.0x0a03    ->          192.0.2.1.0x0100         70 URHP*
+   22:13:20.918933  *           gre          192.0.2.1           ->          192.0.2.2                54   INT
+`;
+
+  it("reads aligned text, but no value that was cut short", () => {
+    expect(numbers(aligned + aligned, "Dport")).toEqual([80, 256, null, 80, 256, null]);
+    expect(rowsOf(aligned)[0]).toMatchObject({ SrcAddr: "192.0.2.1", Sport: 40080, State: "FIN" });
+    expect(() => parseTable(aligned.replace("1670", "167*"))).toThrow(/Line 2.*"167\*".*ra -n -c/);
+  });
+
+  it("reads ports as texts where some are named", () => {
+    const ports = rowsOf(aligned.replace(".80  ", ".http")).map(({ Dport }) => Dport);
+    expect(ports).toEqual(["http", "256", null]);
   });
 });
 
@@ -58,6 +72,18 @@ ${summary}`;
     expect(numbers(text, "Bytes")).toEqual([1.3e9]);
   });
 
+  it.each([
+    ["Date first seen,Proto,Dst Pt", "Dst Pt", "TCP  ", "ICMP "],
+    ["firstSeen,proto,dstPort", "dstPort", "6", "1"],
+  ])("reads ICMP's type and code under %s, however far down", (header, port, tcp, icmp) => {
+    const rows = [`${icmp},3.10`, `${icmp},3.1`, `${icmp},8.0`, `${tcp},8.0`];
+    const text = `${header}\n${rows
+      .map((row) => `2023-11-14 22:13:20,${row}\n`)
+      .join("")
+      .repeat(200)}`;
+    expect(numbers(text, port)).toEqual(Array(200).fill([778, 769, 2048, 8]).flat());
+  });
+
   it("skips the summary of its CSV, also between joined files", () => {
     const text = `ts,te,td,sa,da,sp,dp,pr,ipkt,ibyt,exid
 2023-11-14 22:13:20,2023-11-14 22:13:20,0.004,192.0.2.1,192.0.2.2,40022,22,TCP,4,2960,1
@@ -79,13 +105,16 @@ describe("VPC flow logs", () => {
 2 011122223333 eni-0a 192.0.2.1 192.0.2.2 20642 23 6 1 40 1700000000 1700000060 REJECT OK
 `;
 
-  it.each([header + rows, rows])("reads the flows, with a header or without %#", (text) => {
-    expect(numbers(text, "bytes")).toEqual([4249, 40]);
-    expect(rowsOf(text)[0]["account-id"]).toBe("011122223333");
-    expect(chooseFeatures(parseTable(text)).features).toEqual(
-      expect.not.arrayContaining(["account-id", "interface-id", "start", "end"]),
-    );
-  });
+  it.each([header + rows, rows, rows.replace(/^2/gm, "2023-11-14T22:13:20.000Z 2")])(
+    "reads the flows, with a header or without %#",
+    (text) => {
+      expect(numbers(text, "bytes")).toEqual([4249, 40]);
+      expect(rowsOf(text)[0]["account-id"]).toBe("011122223333");
+      expect(chooseFeatures(parseTable(text)).features).toEqual(
+        expect.not.arrayContaining(["account-id", "interface-id", "start", "end"]),
+      );
+    },
+  );
 
   it("reads other text with spaces between values, but not a column of phrases", () => {
     expect(rowsOf('name   size  n\n"a b"   1.5  2')).toEqual([{ name: "a b", size: 1.5, n: 2 }]);

@@ -190,6 +190,14 @@ describe("other JSON lines", () => {
     ]);
   });
 
+  it("keeps the last zero of a version, or of a text that it tells from another", () => {
+    const text = jsonLines([
+      { version: "1.10", code: "2.10" },
+      { version: "1.9", code: "2.1" },
+    ]);
+    expect(rowsOf(text)[0]).toEqual({ version: "1.10", code: "2.10" });
+  });
+
   it("refuses too much nesting and too many fields, and keeps nothing of such a line", () => {
     const deep = `{"new":1,"a":${"[".repeat(5000)}${"]".repeat(5000)}}\n`;
     const wide = Array.from({ length: limits.columns + 1 }, (_, index) => [`k${index}`, 1]);

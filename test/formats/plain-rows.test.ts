@@ -1,10 +1,11 @@
 import { getColumn, parseTable, recordAt, selectRows } from "evo-ids";
 import fc from "fast-check";
+import Papa from "papaparse";
 import { expect, it } from "vitest";
 import { connTsv, rowsOf } from "./support.js";
 
 /** Past this many rows, lines take the quick way. */
-const LEAD = 1100;
+const LEAD = 600;
 
 function outcome(text: string, skip: number) {
   try {
@@ -20,11 +21,22 @@ it("reads a line far down a file as it reads it near the top", () => {
     ...'0|-0|12|-3.50| 7|7 |1.|.5|1e3||-|?|inf|0x1f|1.2 M|"4"|"1,234.5"|1.2.3|--1|x'.split("|"),
   );
   const word = fc.constantFrom(
-    ...'tcp|"tcp"| udp |"a,b"|"a""b"|"a\nb"|"open||?|True|7|#'.split("|"),
+    ...'tcp|"tcp"| udp |"a,b"|"a""b"|"a\nb"|"open||?|True|7|é|è|#'.split("|"),
   );
   const row = fc.oneof(
     { weight: 9, arbitrary: fc.tuple(number, word, number).map((cells) => cells.join()) },
-    fc.constantFrom("a,b,c", "c,b,a", ",,", "", "1,tcp", "1,tcp,2,", "1,tcp,2,3", "# note"),
+    fc.constantFrom(
+      "a,b,c",
+      "c,b,a",
+      ",,",
+      "",
+      "1,tcp",
+      "1,tcp,2,",
+      "1,tcp,2,3",
+      "# note",
+      "Total,,2",
+      "1,tcp,2\r",
+    ),
   );
   fc.assert(
     fc.property(fc.array(row, { minLength: 1, maxLength: 2 }), (rows) => {
@@ -58,6 +70,17 @@ it.each([".", ","])("reads every double exactly, with the decimal mark %s", (mar
     kind: "numeric",
     values: Float64Array.from(texts, Number),
   });
+});
+
+it.each(["\n", "\r\n"])("keeps long runs of rows in order, with the line end %j", (end) => {
+  const rows = Array.from({ length: 3000 }, (_, id) => ({
+    id,
+    name: id % 1400 === 0 ? 'a"b' : ["é", "è", "😀", "e"][id % 4],
+    late: id < 1200 ? null : id / 4,
+  }));
+  const text = Papa.unparse(rows, { newline: end });
+  expect(rowsOf(text)).toEqual(rows);
+  expect(() => parseTable(`${text}${end}x,e,1`)).toThrow(/row 3001 \(line 3002\)/);
 });
 
 it("reads a long Zeek log as it reads a short one", () => {

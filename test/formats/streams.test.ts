@@ -60,6 +60,17 @@ describe("a stream", () => {
     expect([records.length, records.at(-1), bad]).toEqual([7, last, []]);
   });
 
+  it("tells a new header of two columns from a damaged row", () => {
+    const last = (line: string) => stream(`pkts,bytes\n3,100\n${line}\n4,200`).records.at(-1);
+    expect(last("packets,octets")).toEqual({ packets: "4", octets: "200" });
+    expect(last("oops,bad")).toEqual({ pkts: "4", bytes: "200" });
+  });
+
+  it("reads JSON behind syslog's prefix", () => {
+    const text = logs.JSON.replace(/^\{/gm, "Mar  1 10:00:00 ids suricata[812]: {");
+    expect([sizesIn(text), rowsOf(text)]).toEqual([sizes, rowsOf(logs.JSON)]);
+  });
+
   it("reads joined files into a table by their names too", () => {
     expect(rowsOf("a,b\nx,y\nx,z\nb,a\ny,x").at(-1)).toEqual({ a: "x", b: "y" });
     expect(rowsOf("Unnamed: 0,% lost\n1,2\n% lost,Unnamed: 0\n4,3")[1]["% lost"]).toBe(4);

@@ -27,17 +27,11 @@ interface Dialect {
 }
 
 /** A key at one level of nesting. Remembering these spares joining names for every line. */
-class Key {
+interface Key {
+  readonly path: string;
   /** Its column, or −1 until it has held something other than an object. */
-  column = -1;
-  readonly children = new Map<string, Key>();
-  /** Its children in the order of the latest line, which the next is likely to repeat. */
-  readonly order: Key[] = [];
-
-  constructor(
-    readonly name = "",
-    readonly path = "",
-  ) {}
+  column: number;
+  readonly children: Map<string, Key>;
 }
 
 function checkDepth(depth: number): void {
@@ -59,7 +53,7 @@ class Flattener {
   /** `fields`, and those that the current line is the first to have. */
   private readonly known: Field[];
   private readonly columns: Map<string, number>;
-  private root = new Key();
+  private readonly root = new Map<string, Key>();
   private keyCount = 0;
   private blank: Row;
 
@@ -74,7 +68,7 @@ class Flattener {
     const { known } = this;
     const cells = this.blank.slice();
     try {
-      if (!this.visit(object, this.root, cells, 1)) {
+      if (!this.visit(object, undefined, cells, 1)) {
         throw new InputError("the JSON object holds no value");
       }
     } catch (error) {
@@ -92,16 +86,12 @@ class Flattener {
   }
 
   /** Writes an object's values to their cells, and says whether it has any. */
-  private visit(object: JsonObject, parent: Key, cells: Row, depth: number): boolean {
+  private visit(object: JsonObject, parent: Key | undefined, cells: Row, depth: number): boolean {
     checkDepth(depth);
-    const { order } = parent;
+    const keys = parent?.children ?? this.root;
     let hasValue = false;
-    let place = 0;
     for (const name in object) {
-      if (place === order.length || order[place].name !== name) {
-        order[place] = parent.children.get(name) ?? this.addKey(parent, name);
-      }
-      const key = order[place++];
+      const key = keys.get(name) ?? this.addKey(keys, name, parent);
       const value = object[name];
       const isPlain = typeof value === "number" || typeof value === "string";
       if (!isPlain && isObject(value)) {
@@ -122,12 +112,12 @@ class Flattener {
     return hasValue;
   }
 
-  private addKey(parent: Key, name: string): Key {
-    const key = new Key(name, parent === this.root ? name : `${parent.path}.${name}`);
+  private addKey(keys: Map<string, Key>, name: string, parent?: Key): Key {
+    const key = { path: parent ? `${parent.path}.${name}` : name, column: -1, children: new Map() };
     if (key.path.length > limits.nameLength) {
       throw new InputError(`a field's name has over ${limits.nameLength} characters`);
     }
-    parent.children.set(name, key);
+    keys.set(name, key);
     this.keyCount++;
     return key;
   }
@@ -144,7 +134,7 @@ class Flattener {
   }
 
   private forgetKeys(): void {
-    this.root = new Key();
+    this.root.clear();
     this.keyCount = 0;
   }
 }
@@ -178,6 +168,9 @@ function zeekDialect(event: JsonObject, separator?: string): Dialect {
 export function isOtherZeekLog(line: string): boolean {
   return /"_path"\s*:\s*"(?!conn")/.test(line);
 }
+
+/** What syslog writes before a message of JSON: `Mar  1 10:00:00 ids suricata[812]: `. */
+export const syslogPrefix = /^[^{"\t,;|]{0,200}[\w\]]: (?=\{")/;
 
 function parseObject(line: string): JsonObject {
   let value: unknown;
@@ -215,7 +208,7 @@ export class JsonLinesParser implements LineParser {
 
   parse(line: string): Row | undefined {
     if (line[0] !== "{" && line.trim() === "") return undefined;
-    const event = parseObject(line);
+    const event = parseObject(line[0] === "{" ? line : line.replace(syslogPrefix, ""));
     const flattener =
       this.forEve(event) ?? this.forZeek(event) ?? this.kindFor("", () => ({ types: {} }));
     if (flattener === "skip") {

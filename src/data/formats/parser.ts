@@ -45,8 +45,10 @@ export interface PlainSyntax {
   readonly hasQuotes: boolean;
   /** The cell that a trimmed value stands for. */
   read(column: number, text: string): Cell;
-  /** Whether a line must go to the parser after all. Only a line with a new text in it is tested. */
+  /** Whether a line must go to the parser after all. */
   isSpecial?(line: string): boolean;
+  /** Whether any line may be special, and not only one with a text that no row has had. */
+  readonly isOfTool?: boolean;
 }
 
 /** Turns the lines of one format into rows. It does not know whether they make a table or a stream. */

@@ -170,7 +170,7 @@ export class PlainRows {
       else if (!this.readText(column, start, end, slot)) return -1;
     }
     const next = lineEnd === CR ? at + 1 : at;
-    if (hasNumber && this.misses.length === 0) return next;
+    if (hasNumber && this.misses.length === 0 && !syntax.isOfTool) return next;
     // Without a number, new words may be a header, and delimiters alone are an empty row.
     const line = text.slice(lineStart, at - 1);
     const isRow = hasNumber ? !syntax.isSpecial?.(line) : !this.misses.length && /\w/.test(line);

@@ -135,15 +135,14 @@ function recordMaker(first: Row, fields: readonly Field[], optional: readonly st
   const kept = names.filter((name, at) => first[at] !== undefined || optional.includes(name));
   const nulls = Object.fromEntries([...kept, ...optional].map((name) => [name, null]));
   // V8 keeps an object from JSON.parse compact, and one of many added keys as a hash table.
-  const latest: StreamRecord = JSON.parse(JSON.stringify(nulls));
-  const latestCells: Cell[] = names.map(() => null);
+  const blank: StreamRecord = JSON.parse(JSON.stringify(nulls));
   return (cells: Row): StreamRecord => {
+    const record = { ...blank };
     for (let column = 0; column < names.length; column++) {
-      const cell = cells[column] === "" ? null : (cells[column] ?? null);
-      // Setting a key by its name is slow, and many values are those of the row before.
-      if (!Object.is(cell, latestCells[column])) latest[names[column]] = latestCells[column] = cell;
+      const cell = cells[column];
+      if (cell !== null && cell !== undefined && cell !== "") record[names[column]] = cell;
     }
-    return { ...latest };
+    return record;
   };
 }
 

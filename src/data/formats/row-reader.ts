@@ -5,10 +5,9 @@ import { InputError, showValue } from "../../internal/errors.js";
 import { limits } from "../../internal/limits.js";
 import { ownText } from "../table/cells.js";
 import { ArffParser } from "./arff.js";
-import { refuseAlignedArgus } from "./delimited/flow-tools.js";
 import { DelimitedParser } from "./delimited/parser.js";
 import { startsPlainly } from "./delimited/sniff.js";
-import { isOtherZeekLog, JsonLinesParser } from "./json.js";
+import { isOtherZeekLog, JsonLinesParser, syslogPrefix } from "./json.js";
 import type { Field, LineParser, ReadOptions, Row, TextFormat } from "./parser.js";
 import { ZeekParser } from "./zeek.js";
 
@@ -48,7 +47,7 @@ export function readOptionsShape() {
 
 /** The format that a line gives away, if it does. Delimited text has no such line. */
 export function formatShownBy(line: string): TextFormat | undefined {
-  if (/^\s*\{\s*("|$)/.test(line)) return "json";
+  if (/^\s*\{\s*("|$)/.test(line) || syslogPrefix.test(line)) return "json";
   if (/^#(separator|fields\t)/.test(line)) return "zeek";
   return /^\s*@(relation|attribute)\s/i.test(line) ? "arff" : undefined;
 }
@@ -78,7 +77,6 @@ function checkStart(line: string): void {
   if (/^\s*\[\s*(\{|$)/.test(line)) {
     throw new InputError("This is a JSON array, not lines: use tableFromRecords(JSON.parse(text))");
   }
-  refuseAlignedArgus(line);
 }
 
 /** Throws if an option is for delimited text, and the text is not. */

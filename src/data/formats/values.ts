@@ -35,17 +35,12 @@ function readBoolean(field: Field, value: Cell): string | null {
   return Number.isNaN(number) ? null : refuse(field, value, "a Boolean");
 }
 
-/** Lengths are compared first, since comparing two texts is a call. */
-function isUnset(text: string): boolean {
-  return text.length < 2 ? text === "" || text === "-" : text.length === 7 && text === "(empty)";
-}
-
 /** A value of a typed field as tables and records hold it. Zeek's `-` and `(empty)` are missing. */
 export function readTyped(field: Field, value: Cell): Cell {
   const { type } = field;
   if (value === null || (type === "number" && typeof value === "number")) return value;
   if (typeof value === "string") {
-    if (isUnset(value)) return null;
+    if (value === "-" || value === "" || value === "(empty)") return null;
     if (type === "text") return value;
     const time = type === "time" && value.includes(":") ? parseTime(value) : undefined;
     if (time !== undefined) return time;
@@ -59,7 +54,8 @@ export function readTyped(field: Field, value: Cell): Cell {
 
 /** A text of an untyped field, without the gaps and Booleans of spreadsheets, R and pandas. */
 export function readUntyped(text: string): string | null {
-  if (text === "?" || text === "NaN" || text === "#N/A" || text === "(empty)") return null;
+  if (text.length < 3) return text === "?" ? null : text;
+  if (text === "NaN" || text === "#N/A" || text === "(empty)") return null;
   if (text === "True" || text === "TRUE") return "true";
   return text === "False" || text === "FALSE" ? "false" : text;
 }

@@ -48,6 +48,9 @@ export function namesForRow(row: readonly string[]): string[] | undefined {
     return unswColumns();
   }
   if (width === 14 && row[0] === "2" && row[2].startsWith("eni-")) return vpcColumns();
+  // An export from CloudWatch puts its own time before each.
+  if (width === 15 && row[1] === "2" && row[3].startsWith("eni-"))
+    return ["timestamp", ...vpcColumns()];
   if (width === 48 && /^\d+-\d-\d$/.test(row[31]) && row[45].includes("/")) return nfdumpColumns();
   // All of conn.log through zeek-cut. Zeek 7.1 added the last column.
   const isConn = /^(S[0-3FH]R?|REJ|RST[OR]\w*|OTH)$/.test(row[11]) && row[1].startsWith("C");

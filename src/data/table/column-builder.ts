@@ -18,6 +18,20 @@ function numberIn(cell: Cell): number | undefined {
 }
 
 /**
+ * Whether some quoted texts would lose by being numbers: `"003"`, an id of 17 digits, or `"1.10"` in
+ * a column of versions or beside `"1.1"`. Elsewhere `"0.50"` is a number with two decimals.
+ */
+function hasCodes(name: string, cells: readonly Cell[]): boolean {
+  const texts = new Set(cells.filter((cell) => typeof cell === "string"));
+  const isVersion = /version|release|(^|[\W_])ver$/i.test(name);
+  return [...texts].some((text) => {
+    if (/^(0\d+|\d{17,})$/.test(text)) return true;
+    const shorter = /^(\d+\.\d*[1-9])0+$/.exec(text)?.[1];
+    return shorter !== undefined && (isVersion || texts.has(shorter));
+  });
+}
+
+/**
  * Collects one column, cell by cell. Unless its kind is given, it is numeric if its first values are
  * numbers and categorical if most are words. Anything between is an error, never a guess.
  */
@@ -26,7 +40,6 @@ export class ColumnBuilder {
   private waiting: Cell[] = [];
   private numbers = 0;
   private words = 0;
-  private hasCodes = false;
   private firstWord?: { readonly cell: Cell; readonly place: string };
   private readonly codes = new Map<string, number>();
   /** The latest category and its code. Rows come in runs, and comparing is quicker than hashing. */
@@ -73,7 +86,6 @@ export class ColumnBuilder {
   private hold(cell: Cell): void {
     this.waiting.push(typeof cell === "string" ? ownText(cell) : cell);
     const value = numberIn(cell);
-    this.hasCodes ||= this.isQuoted && typeof cell === "string" && /^(0\d+|\d{17,})$/.test(cell);
     if (value === undefined) {
       this.words++;
       this.firstWord ??= { cell: String(this.waiting.at(-1)), place: this.place() };
@@ -84,12 +96,13 @@ export class ColumnBuilder {
   }
 
   private decide(): void {
-    if (this.hasCodes) this.firstWord = undefined;
+    const isCoded = this.isQuoted && hasCodes(this.name, this.waiting);
+    if (isCoded) this.firstWord = undefined;
     const { waiting, numbers, words, firstWord } = this;
     if (firstWord && words <= numbers) this.refuse(firstWord.cell, firstWord.place);
     // Gaps alone, such as "-", keep their spelling: in another file they may be a category.
     const isText = words > 0 || (numbers === 0 && waiting.some((cell) => cellToCategory(cell)));
-    this.kind = isText || this.hasCodes ? "categorical" : "numeric";
+    this.kind = isText || isCoded ? "categorical" : "numeric";
     this.waiting = [];
     for (const cell of waiting) this.add(cell);
   }

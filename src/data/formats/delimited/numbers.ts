@@ -1,6 +1,10 @@
 // Numbers as people and flow tools write them: 1,234.5 or 1.234,5, and 1.2 M.
 import { InputError, showValue } from "../../../internal/errors.js";
+import { parseNumber } from "../../table/cells.js";
 import type { DecimalMark } from "../parser.js";
+
+const POINT = 46;
+const ZERO = 48;
 
 // Without decimals, at most two dots may group digits: with three, the text is an IPv4 address.
 const withComma =
@@ -11,6 +15,13 @@ const spacedWhole = /^[+-]?[1-9]\d{0,2}(?:[\s'’]\d{3})+$/;
 
 /** A count that is scaled by a power of 1,000: nfdump's `1.2 M`, and `1.670K` of Argus's `-H`. */
 const scaled = /^(\d+\.\d(?= )|\d+\.\d{3}(?! )) ?([KMGT])$/;
+
+/** Whether a text is a number, with either decimal mark. */
+export function isNumber(text = ""): boolean {
+  const number = parseNumber(text);
+  if (number !== undefined) return !Number.isNaN(number);
+  return provenMark(text) !== undefined || /^\d+,\d+$/.test(text);
+}
 
 /** The decimal mark that a text proves, if it is a number that reads one way only. */
 export function provenMark(text: string): DecimalMark | undefined {
@@ -42,17 +53,19 @@ export class NumberSpelling {
 
   /** Whether a text may be a number that needs respelling, or that tells the mark. Most are not. */
   concerns(text: string): boolean {
-    const point = this.mark === "." ? "." : "0";
-    let at = 0;
-    while (at < text.length && ((text[at] >= "0" && text[at] <= "9") || text[at] === point)) at++;
-    return at < text.length && (at > 0 || text[0] === "-" || text[0] === "+" || text[0] === ".");
+    for (let at = 0; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      const isPlain = (code >= ZERO && code <= ZERO + 9) || (code === POINT && this.mark === ".");
+      if (!isPlain) return at > 0 || /^[+.-]/.test(text);
+    }
+    return false;
   }
 
   /** A value of that column, respelt if it is a number. */
   respell(text: string, column: string): string {
     const [, count, unit] = scaled.exec(text) ?? [];
     if (unit) return String(Number(`${count}e${3 * " KMGT".indexOf(unit)}`));
-    if (!(this.mark === "." ? /[,\s'’]/ : /[.,\s'’]/).test(text)) return text;
+    if (this.mark === "." && !/[,\s'’]/.test(text)) return text;
     if (spacedWhole.test(text)) return text.replace(/[\s'’]/g, "");
     const isComma = withComma.test(text);
     const isPoint = withPoint.test(text);

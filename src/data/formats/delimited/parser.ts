@@ -17,21 +17,16 @@ import {
   uniqueNames,
 } from "../parser.js";
 import { hexadecimal, readTyped, readUntyped } from "../values.js";
-import { otherLinesOf } from "./flow-tools.js";
-import { NumberSpelling, provenMark } from "./numbers.js";
-import { couldBeHeader, holdsNumbers, isNumber, type Shape, sniffShape } from "./sniff.js";
+import { icmpColumnOf, icmpPort, namesServices, summaryLinesOf } from "./flow-tools.js";
+import { isNumber, NumberSpelling, provenMark } from "./numbers.js";
+import { couldBeHeader, holdsNumbers, isDecoration, type Shape, sniffShape } from "./sniff.js";
 import { delimiters, RowSplitter, splitSample } from "./splitter.js";
 
 /** In these columns, Argus writes ICMP's type and code in hexadecimal. */
 const portKey = /^(l4)?(src|source|dst|dest|destination|s|d|ds)?port$/;
 
-/** Whether a line is a spreadsheet's sums: `Total`, and then numbers and at least one empty cell. */
-function isTotalRow(line: string): boolean {
-  return (
-    /^"?(grand )?(totals?|sum):?"?(?=[,;\t|])[^a-z]*$/i.test(line) &&
-    /[,;\t|]([,;\t|]|$)/.test(line)
-  );
-}
+/** Words in the names of a flow's fields, and hardly ever in its values. */
+const fieldWord = /pkt|packet|byte|octet|dur|port|addr|proto|size|length|count|rate|src|dst/i;
 
 /** A row's width without the empty values at its end. */
 function usedWidth(row: readonly string[]): number {
@@ -49,6 +44,7 @@ function fieldsOf(shape: Shape, { categorical = [] }: ReadOptions): Field[] {
   const names = uniqueNames(given);
   const types = Object.entries(recognizeLayout(names)?.types ?? {});
   const typeOf = new Map(types.map(([name, type]) => [nameKey(name), type]));
+  if (namesServices(names, shape.rows)) typeOf.set("sport", "text").set("dport", "text");
   return names.map((name) => {
     const type = typeOf.get(nameKey(name));
     const isOverruled = categorical.includes(name) && type !== "boolean" && type !== "text";
@@ -82,12 +78,15 @@ class Section implements PlainSyntax {
   private readonly numbers: NumberSpelling;
   private readonly mayBeNumber: boolean[];
   private readonly mayBeHexadecimal: boolean[];
+  private readonly icmpColumn: number;
+  private readonly protoColumn: number;
+  readonly isOfTool: boolean;
 
   constructor(
     readonly shape: Shape,
     options: ReadOptions,
     isStream: boolean,
-    readonly isSpecial: (line: string) => boolean,
+    readonly summary: RegExp | undefined,
     before?: Section,
   ) {
     const { delimiter, header, rows } = shape;
@@ -104,9 +103,14 @@ class Section implements PlainSyntax {
     this.mayBeNumber = fields.map(
       ({ name, type }) => type !== "text" && !options.categorical?.includes(name),
     );
-    this.mayBeHexadecimal = fields.map(
-      ({ name }) => this.numeric.has(name) || portKey.test(nameKey(name)),
+    this.mayBeHexadecimal = fields.map(({ name }, column) =>
+      portKey.test(nameKey(name))
+        ? !options.categorical?.includes(name)
+        : this.numeric.has(name) && this.mayBeNumber[column],
     );
+    this.icmpColumn = icmpColumnOf(shape.names);
+    this.protoColumn = shape.names.map(nameKey).indexOf("proto");
+    this.isOfTool = summary !== undefined || this.icmpColumn >= 0;
     const proven = firstProvenMark(shape, this.mayBeNumber);
     this.numbers =
       before?.delimiter === this.delimiter
@@ -118,6 +122,22 @@ class Section implements PlainSyntax {
     return this.numbers.mark?.charCodeAt(0) ?? -1;
   }
 
+  /** Whether a line is something other than a header or a row. */
+  isOther(line: string): boolean {
+    return isDecoration(line) || this.summary?.test(line) === true;
+  }
+
+  isSpecial(line: string): boolean {
+    if (this.isOther(line)) return true;
+    return (
+      this.icmpColumn >= 0 && this.isIcmp(line.split(this.shape.delimiter, this.protoColumn + 1))
+    );
+  }
+
+  private isIcmp(texts: readonly string[]): boolean {
+    return /^\W*(icmp|(1|58)\W*$)/i.test(texts[this.protoColumn]);
+  }
+
   /** A line's values, with as many as there are columns if only empty ones are in the way. */
   split(line: string): string[] | undefined {
     const texts = this.splitter.split(line);
@@ -126,6 +146,11 @@ class Section implements PlainSyntax {
     const width = this.fields.length;
     if (texts.length > width) texts.length = Math.max(width, usedWidth(texts));
     return texts;
+  }
+
+  /** Whether a line that starts with `#` cannot be a row. */
+  isComment(texts: readonly string[]): boolean {
+    return texts.length < this.fields.length || (this.numeric.size > 0 && !texts.some(isNumber));
   }
 
   isOwnHeader(texts: readonly string[]): boolean {
@@ -142,6 +167,7 @@ class Section implements PlainSyntax {
     const shared = names.filter((name) => keys.has(nameKey(name))).length;
     if (names.length !== fields.length) return shared > 0;
     if (shared > names.length / 2) return true;
+    if (numeric.size > 0 && names.every((name) => fieldWord.test(name))) return true;
     // One word for a number may be a damaged row, so it takes more to show that all names changed.
     const mayAllChange = names.length > 2 || !shape.header;
     return shared > 0 ? numeric.size > 0 : numeric.size > 1 && mayAllChange;
@@ -150,9 +176,9 @@ class Section implements PlainSyntax {
   read(column: number, text: string): Cell {
     const field = this.fields[column];
     let spelt = text;
-    if (this.mayBeNumber[column] && this.numbers.concerns(text)) {
-      const isHexadecimal = this.mayBeHexadecimal[column] && hexadecimal.test(text);
-      spelt = isHexadecimal ? String(Number(text)) : this.numbers.respell(text, field.name);
+    if (this.numbers.concerns(text)) {
+      if (this.mayBeHexadecimal[column] && hexadecimal.test(text)) spelt = String(Number(text));
+      else if (this.mayBeNumber[column]) spelt = this.numbers.respell(text, field.name);
     }
     const cell = readUntyped(spelt);
     return field.type ? readTyped(field, cell) : cell;
@@ -160,7 +186,14 @@ class Section implements PlainSyntax {
 
   readRow(texts: string[]): Cell[] {
     checkWidth(texts, this.fields);
-    return texts.map((text, column) => this.read(column, text));
+    const { icmpColumn } = this;
+    // Elsewhere, 80.0 is port 80.
+    if (icmpColumn >= 0 && this.isIcmp(texts)) {
+      texts[icmpColumn] = icmpPort(texts[icmpColumn]);
+    }
+    const cells: Cell[] = texts;
+    for (let at = 0; at < texts.length; at++) cells[at] = this.read(at, texts[at]);
+    return cells;
   }
 }
 
@@ -170,21 +203,24 @@ export class DelimitedParser implements LineParser {
   fields: readonly Field[];
   skipped = 0;
   private readonly sections: Headers<Section>;
-  private readonly isOther: (line: string) => boolean;
   private titleRows: number;
   private headers = 0;
+  private readonly units?: string;
+  private isUnderHeader = false;
 
   constructor(
     sample: readonly string[],
     private readonly options: ReadOptions,
     private readonly isStream: boolean,
   ) {
-    const isOfTool = otherLinesOf(sample);
-    this.isOther = (line) => isTotalRow(line) || isOfTool?.(line) === true;
     const shape = sniffShape(sample, options, !isStream);
-    this.sections = new Headers(new Section(shape, options, isStream, this.isOther), isStream);
+    this.sections = new Headers(
+      new Section(shape, options, isStream, summaryLinesOf(sample)),
+      isStream,
+    );
     this.fields = this.sections.current.fields;
     this.titleRows = shape.titleRows;
+    this.units = shape.units?.join();
   }
 
   plainSyntax(): PlainSyntax | undefined {
@@ -194,12 +230,14 @@ export class DelimitedParser implements LineParser {
 
   parse(line: string): Cell[] | undefined {
     const { current } = this.sections;
-    if (this.isOther(line)) return this.skip();
+    if (current.isOther(line)) return this.skip();
     const texts = current.split(line);
     if (texts === undefined) return undefined;
     if (this.titleRows-- > 0) return this.skip();
-    if (this.followsHeader(texts, line)) return undefined;
-    if (texts.length < current.fields.length && texts[0][0] === "#") return this.skip();
+    if (this.isUnderHeader && texts.join() === this.units) return this.skip();
+    this.isUnderHeader = this.followsHeader(texts, line);
+    if (this.isUnderHeader) return undefined;
+    if (texts[0][0] === "#" && current.isComment(texts)) return this.skip();
     const section = this.sections.choose((one) => one.split(line)?.length === one.fields.length);
     this.fields = section.fields;
     return section.readRow(section === current ? texts : (section.split(line) ?? []));
@@ -235,8 +273,13 @@ export class DelimitedParser implements LineParser {
     // Other words that fit no row are a bad line, unless the next rows of a stream fit them.
     if (!isSure && (texts.length === width || names.length === 1 || !isStream)) return false;
     const delimiter = other ?? current.shape.delimiter;
-    const shape = { delimiter, titleRows: 0, header: names, names, rows: [] };
-    sections.announce(new Section(shape, options, isStream, this.isOther, current));
+    // A column keeps its name where only the letter case has changed.
+    const spellings = new Map(current.fields.map(({ name }) => [name.toLowerCase(), name]));
+    const spelt = names.map((name) =>
+      current.names.has(name) ? name : (spellings.get(name.toLowerCase()) ?? name),
+    );
+    const shape = { delimiter, titleRows: 0, header: names, names: spelt, rows: [] };
+    sections.announce(new Section(shape, options, isStream, current.summary, current));
     if (isSure) return true;
     throw new InputError(`expected ${width} values, but found ${showValue(line)}`);
   }

@@ -1,13 +1,13 @@
 // What the first lines of delimited text show: its delimiter, and where and whether it has a header.
 
 import { namesForRow } from "../../layouts/headerless.js";
-import { isMissing, parseNumber } from "../../table/cells.js";
+import { isMissing } from "../../table/cells.js";
 import { parseTime } from "../../table/times.js";
 import type { ReadOptions } from "../parser.js";
 import { hexadecimal } from "../values.js";
-import { isAlignedNfdump, otherLinesOf } from "./flow-tools.js";
-import { provenMark } from "./numbers.js";
-import { delimiters, NFDUMP, SPACES, splitSample } from "./splitter.js";
+import { isAlignedHeader, summaryLinesOf } from "./flow-tools.js";
+import { isNumber } from "./numbers.js";
+import { ALIGNED, delimiters, SPACES, splitSample } from "./splitter.js";
 
 /** The shape of one delimited file. */
 export interface Shape {
@@ -16,6 +16,8 @@ export interface Shape {
   readonly titleRows: number;
   /** The header row, if the file has one. */
   readonly header?: readonly string[];
+  /** The row of units or dashes under the header, if it has one. */
+  readonly units?: readonly string[];
   /** The columns' names, which may be empty or repeated. */
   readonly names: readonly string[];
   /** The sample's rows of data. */
@@ -36,13 +38,6 @@ function usualWidth(rows: readonly string[][]): { width: number; count: number }
   return count > 1 || rows[0]?.length > 1 ? { width, count } : { width: 1, count: 0 };
 }
 
-/** Whether a text is a number, with either decimal mark. */
-export function isNumber(text = ""): boolean {
-  const number = parseNumber(text);
-  if (number !== undefined) return !Number.isNaN(number);
-  return provenMark(text) !== undefined || /^\d+,\d+$/.test(text);
-}
-
 /** The share of numbers among the last row's values. A wrong delimiter tends to spoil some. */
 function numberShare(rows: readonly string[][]): number {
   const row = rows.at(-1) ?? [""];
@@ -57,6 +52,20 @@ function filled(row: readonly string[]): number {
 function isTitle(row: readonly string[], width: number): boolean {
   if (row.length !== width || row[0].startsWith("# ")) return true;
   return row[0] !== "" && filled(row) <= width / 2 && !isNumber(row[0]);
+}
+
+/** Whether a line is a rule of dashes, or a spreadsheet's sums: `Total`, numbers and an empty cell. */
+export function isDecoration(line: string): boolean {
+  if (/^[\s|+]*:?---/.test(line)) return !/[^-+|:,;\s]/.test(line);
+  const isTotal = /^"?(grand )?(totals?|sum):?"?(?=[,;\t|])[^a-z]*$/i.test(line);
+  return isTotal && /[,;\t|]([,;\t|]|$)/.test(line);
+}
+
+/** Whether a row holds only dashes and units, such as `-`, `[ms]` or `bytes`. */
+function isUnitsRow(row: readonly string[]): boolean {
+  const unit =
+    /^([-=+:#%]*|\[.*\]|\((?!empty).*\)|([mµun]?s|[kMG]?(B|bps)|sec(ond)?s?|bytes|packets|pkts|count)(\/s)?)$/i;
+  return row.every((text) => unit.test(text));
 }
 
 /** What a value plainly is. Only words, and in rare files numbers or times, name columns. */
@@ -112,7 +121,7 @@ function isHeader(row: readonly string[], below: readonly string[][]): boolean {
 }
 
 function findDelimiter(lines: readonly string[], mayWrap: boolean): string {
-  if (lines.slice(0, 5).some(isAlignedNfdump)) return NFDUMP;
+  if (lines.slice(0, 5).some(isAlignedHeader)) return ALIGNED;
   const tryOut = (delimiter: string) => {
     const rows = splitSample(lines, delimiter, mayWrap);
     return { delimiter, rows, numbers: numberShare(rows), ...usualWidth(rows) };
@@ -136,8 +145,8 @@ export function sniffShape(
   options: ReadOptions,
   mayWrap: boolean,
 ): Shape {
-  const isOther = otherLinesOf(sample);
-  const flows = sample.filter((line) => !isOther?.(line));
+  const summary = summaryLinesOf(sample);
+  const flows = sample.filter((line) => !isDecoration(line) && !summary?.test(line));
   const lines = flows.length > 0 ? flows : sample;
   const shape = commonestShape(lines, options, mayWrap);
   if (shape.titleRows < 2) return shape;
@@ -160,8 +169,11 @@ function commonestShape(lines: readonly string[], options: ReadOptions, mayWrap:
     0,
   );
   const withHeaderAt = (at: number): Shape => {
-    const header = rows[at];
-    return { delimiter, titleRows: at, header, names: header, rows: rows.slice(at + 1) };
+    const [header, ...below] = rows.slice(at);
+    // Where other rows are like it, it is a row of gaps or of values.
+    const hasUnits = width > 1 && below.map(isUnitsRow).lastIndexOf(true) === 0 && below.length > 1;
+    const units = hasUnits ? below.shift() : undefined;
+    return { delimiter, titleRows: at, header, units, names: header, rows: below };
   };
   const { header } = options;
   if (

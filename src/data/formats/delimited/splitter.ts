@@ -1,7 +1,9 @@
+// Lines to trimmed values: by RFC 4180 with papaparse, at white space, or by a tool's alignment.
+
 import Papa from "papaparse";
 import { InputError } from "../../../internal/errors.js";
 import { limits } from "../../../internal/limits.js";
-import { alignedNfdumpSplitter } from "./flow-tools.js";
+import { isAlignedHeader, splitAligned } from "./flow-tools.js";
 
 /** The delimiters that are looked for. In a tie the earlier wins: commas are likeliest inside values. */
 export const delimiters = ["\t", ";", "|", ","];
@@ -9,8 +11,8 @@ export const delimiters = ["\t", ";", "|", ","];
 /** In place of a delimiter: any run of white space. No option can spell it. */
 export const SPACES = "\n";
 
-/** In place of a delimiter: nfdump's aligned columns. */
-export const NFDUMP = "\r";
+/** In place of a delimiter: the aligned columns of nfdump or Argus. */
+export const ALIGNED = "\r";
 
 function splitAtSpaces(line: string): string[] {
   if (!line.includes('"')) return line.trim().split(/\s+/);
@@ -25,74 +27,70 @@ function withoutPadding(text: string): string {
   return text[0] !== '"' && /^"[^"]*"$/.test(trimmed) ? trimmed.slice(1, -1).trim() : trimmed;
 }
 
-function tidyRow({ data, errors }: Papa.ParseResult<string[]>, mayBePadded: boolean) {
-  if (errors.length > 0 || data.length > 1) {
-    throw new InputError("a quote is not closed, or stands inside a quoted value undoubled");
-  }
-  const row = mayBePadded ? data[0].map(withoutPadding) : data[0];
-  return row?.some(Boolean) ? row : undefined;
-}
-
-/** Splits lines of delimited text into trimmed values, with papaparse and by RFC 4180. */
+/** Splits the lines of one text, in their order. */
 export class RowSplitter {
   private readonly papa: Papa.Parser;
-  private readonly splitAligned?: (line: string) => string[];
-  private readonly paddings: readonly string[];
+  private readonly padding: RegExp;
+  private alignedHeader = "";
   /** The lines so far of a row whose quote is still open. */
-  private open = "";
-  private openLines = 0;
+  private open: string[] = [];
+  private openLength = 0;
 
   /** In a stream, `mayWrap` is false: one stray quote must not swallow the lines after it. */
   constructor(
-    delimiter: string,
+    private readonly delimiter: string,
     private readonly mayWrap: boolean,
   ) {
     this.papa = new Papa.Parser({ delimiter, newline: "\n" });
-    this.paddings = [" ", "\t", "\u00a0"].filter((padding) => padding !== delimiter);
-    if (delimiter === SPACES) this.splitAligned = splitAtSpaces;
-    if (delimiter === NFDUMP) this.splitAligned = alignedNfdumpSplitter();
+    this.padding = delimiter === "\t" ? /[ \u00a0]/ : /[ \t\u00a0]/;
   }
 
   /** Whether the last line ended inside quotes. */
   get isOpen(): boolean {
-    return this.openLines > 0;
+    return this.open.length > 0;
   }
 
   /** The row that this line completes, unless all its values are empty. */
   split(line: string): string[] | undefined {
-    if (this.splitAligned) {
-      const row = this.splitAligned(line);
-      return row.some(Boolean) ? row : undefined;
-    }
-    if (this.isOpen) return this.extend(line);
-    const result: Papa.ParseResult<string[]> = this.papa.parse(line, 0, false);
-    if (this.mayWrap && result.errors[0]?.code === "MissingQuotes") {
-      this.open = line;
-      this.openLines = 1;
-      return undefined;
-    }
-    return tidyRow(
-      result,
-      this.paddings.some((padding) => line.includes(padding)),
-    );
+    const row = this.valuesOf(line);
+    return row?.some(Boolean) ? row : undefined;
   }
 
   end(): void {
-    if (this.openLines === 0) return;
-    const earlier = this.openLines > 1 ? ` that opened ${this.openLines - 1} lines earlier` : "";
-    throw new InputError(`a quote${earlier} is not closed`);
+    const earlier = this.open.splice(0).length - 1;
+    if (earlier < 0) return;
+    const when = earlier > 0 ? ` that opened ${earlier} lines earlier` : "";
+    throw new InputError(`a quote${when} is not closed`);
   }
 
-  private extend(line: string): string[] | undefined {
-    this.open += `\n${line}`;
-    this.openLines++;
-    if (this.open.length > limits.lineLength) this.end();
-    // Quotes within a quoted value come in pairs, so only an odd number can close it.
-    if (line.split('"').length % 2 === 1) return undefined;
-    const result: Papa.ParseResult<string[]> = this.papa.parse(this.open, 0, false);
-    if (result.errors.length > 0) this.end();
-    this.openLines = 0;
-    return tidyRow(result, true);
+  private valuesOf(line: string): string[] | undefined {
+    const { delimiter, open, isOpen } = this;
+    if (delimiter === SPACES) return splitAtSpaces(line);
+    if (delimiter === ALIGNED) {
+      if (isAlignedHeader(line)) this.alignedHeader = line;
+      return splitAligned(line, this.alignedHeader);
+    }
+    if (isOpen) {
+      open.push(line);
+      this.openLength += line.length + 1;
+      if (this.openLength > limits.lineLength) this.end();
+      // Quotes within a quoted value come in pairs, so only an odd number can close it.
+      if (line.split('"').length % 2 === 1) return undefined;
+    }
+    const text = isOpen ? open.join("\n") : line;
+    const { data, errors }: Papa.ParseResult<string[]> = this.papa.parse(text, 0, false);
+    if (isOpen) {
+      if (errors.length > 0) this.end();
+      this.open = [];
+    } else if (this.mayWrap && errors[0]?.code === "MissingQuotes") {
+      this.open = [line];
+      this.openLength = line.length;
+      return undefined;
+    }
+    if (errors.length > 0 || data.length > 1) {
+      throw new InputError("a quote is not closed, or stands inside a quoted value undoubled");
+    }
+    return isOpen || this.padding.test(line) ? data[0]?.map(withoutPadding) : data[0];
   }
 }
 
@@ -102,7 +100,7 @@ export function splitSample(
   delimiter: string,
   mayWrap: boolean,
 ): string[][] {
-  let splitter = new RowSplitter(delimiter, mayWrap);
+  const splitter = new RowSplitter(delimiter, mayWrap);
   return lines.flatMap((line) => {
     try {
       const row = splitter.split(line);
@@ -110,7 +108,6 @@ export function splitSample(
     } catch (error) {
       // The line is reported when it is read in earnest.
       if (!(error instanceof InputError)) throw error;
-      splitter = new RowSplitter(delimiter, mayWrap);
       return [];
     }
   });
