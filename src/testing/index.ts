@@ -1,14 +1,17 @@
-export { centersArbitrary } from "./centers.js";
 export { checkDetectorLaws, type DetectorLawOptions } from "./detector-laws.js";
 export {
   bitsArbitrary,
-  cgpGenotypeArbitrary,
-  cgpShapeArbitrary,
   confusionArbitrary,
   fitnessArbitrary,
   realsArbitrary,
 } from "./evolution.js";
-export { fuzzyChromosomeArbitrary } from "./fuzzy.js";
+export {
+  centersArbitrary,
+  cgpGenotypeArbitrary,
+  cgpShapeArbitrary,
+  fuzzyChromosomeArbitrary,
+  scorecardGenotypeArbitrary,
+} from "./genotypes.js";
 export type { LawOptions } from "./law.js";
 export {
   checkCrossoverLaws,
@@ -16,6 +19,5 @@ export {
   checkSelectionLaws,
   type OperatorLawOptions,
 } from "./operator-laws.js";
-export { scorecardGenotypeArbitrary } from "./scorecard.js";
 export { signatureSetArbitrary } from "./signatures.js";
 export { type TableSize, tableArbitrary, tableLikeArbitrary } from "./tables.js";

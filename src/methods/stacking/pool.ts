@@ -24,7 +24,7 @@ const ENOUGH_HELD_OUT = 200_000;
 const FEWEST_ROWS = 30;
 
 /** One learner of a pool. */
-export interface Job {
+interface Job {
   /** What the stack calls it, if not by its kind. */
   readonly label?: string;
   /** Gives the learner, or the training that ends in it. It depends on no other job. */

@@ -20,7 +20,7 @@ export interface CgpFunction {
 }
 
 /** Computes a function for the first `count` rows. Columns past its arity are not read. */
-export type Kernel = (
+type Kernel = (
   out: Float64Array,
   count: number,
   a: Float64Array,
