@@ -1,5 +1,6 @@
 import {
   addWindows,
+  createRandom,
   createWindowTracker,
   eveWindows,
   type FlowWindow,
@@ -16,6 +17,16 @@ import { definitionOf, scannedLog, zeekFlow } from "../support/flows.js";
 type Flow = ReturnType<typeof zeekFlow> & { orig_bytes: number | null; resp_bytes: number };
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+const isClose = (value: number, right: number) =>
+  Object.is(value, right) || Math.abs(value - right) < 1e-4 + 1e-12 * right;
+const totals = [
+  "connection_count",
+  "host_count",
+  "port_count",
+  "failed_rate",
+  "bytes_sent",
+  "bytes_received",
+] as const;
 const keyFields = {
   source: ["id.orig_h"],
   destination: ["id.resp_h"],
@@ -81,14 +92,6 @@ describe("createWindowTracker", () => {
       }));
     const size = fc.integer({ min: 1, max: 12 });
     const by = fc.constantFrom("source", "destination", "channel");
-    const totals = [
-      "connection_count",
-      "host_count",
-      "port_count",
-      "failed_rate",
-      "bytes_sent",
-      "bytes_received",
-    ] as const;
     const measuresOf = (...names: WindowMeasure[]) => fc.shuffledSubarray(names, { minLength: 1 });
     const windowLists = fc.uniqueArray(
       fc.oneof(
@@ -121,16 +124,45 @@ describe("createWindowTracker", () => {
             const right = windows.flatMap((window) =>
               reference(flows.slice(0, row + 1), window, maxFlows),
             );
-            return tracker
-              .add(one)
-              .some(
-                (value, at) => !(Object.is(value, right[at]) || Math.abs(value - right[at]) < 1e-4),
-              );
+            return tracker.add(one).some((value, at) => !isClose(value, right[at]));
           });
           expect(wrong).toEqual([]);
         },
       ),
     );
+  });
+
+  it.each([
+    ["in order", (row: number) => row],
+    ["a little late", (row: number, chance: number) => row - 20 * chance],
+    ["far too late", (row: number, chance: number) => row - 300 * chance],
+    ["in batches, newest first", (row: number) => row - 2 * (row % 100)],
+    ["in bursts", (row: number) => row / 64 + 90 * Math.floor(row / 100)],
+    ["with wrong times", (row: number, chance: number) => (chance < 0.03 ? 1e9 * chance : row)],
+    ["before an older log", (row: number) => (row % 250) + row / 1024],
+  ])("equals that count for a busy host whose flows come %s", (_, timeOf) => {
+    const random = createRandom(1);
+    const flows = Array.from({ length: 500 }, (_, row) => ({
+      ...zeekFlow(
+        timeOf(row, random.next()),
+        random.chance(0.9) ? "a" : "b",
+        `host${random.int(2)}`,
+        random.int(40),
+        random.pick(["SF", "REJ"]),
+      ),
+      orig_bytes: random.chance(0.005) ? Number.MAX_SAFE_INTEGER : random.int(99),
+      resp_bytes: random.next(),
+    }));
+    const windows = [
+      { by: "source", seconds: 80, measures: [...totals, "gap_mean", "gap_regularity"] },
+      { by: "source", seconds: 5, measures: ["port_count", "host_count"] },
+    ] as const;
+    const tracker = createWindowTracker({ ...definitionOf(...windows), maxFlows: 200 });
+    const wrong = flows.filter((flow, row) => {
+      const right = windows.flatMap((window) => reference(flows.slice(0, row + 1), window, 200));
+      return tracker.add(flow).some((value, at) => !isClose(value, right[at]));
+    });
+    expect(wrong).toEqual([]);
   });
 
   it("counts a late flow in its own window, and one without a time alone", () => {
@@ -243,6 +275,19 @@ describe("addWindows", () => {
       records.map((record) => [...add(record)]),
     );
     expect(table.windowCounts).toEqual(counts());
+  });
+
+  it.each([
+    ["newest first", (row: number) => 399 - row],
+    ["shuffled", (row: number) => (row * 173) % 400],
+  ])("counts a table that is %s in order of time, and moves no row", (_, placeOf) => {
+    const sorted = scannedLog(400).map((record, row) => ({ ...record, ts: row / 10 }));
+    const windowed = (records: object[]) => addWindows(tableFromRecords(records), zeekWindows);
+    const right = windowed(sorted);
+    const table = windowed(sorted.map((_, row) => sorted[placeOf(row)]));
+    expect(sorted.map((_, row) => recordAt(table, row))).toEqual(
+      sorted.map((_, row) => recordAt(right, placeOf(row))),
+    );
   });
 
   it("takes the usual windows that a log's fields allow", () => {

@@ -1,217 +1,256 @@
-// Flows in order of key and time, with sums over any stretch of time. A sensor logs a flow when it
-// ends, so flows must be inserted anywhere. This is a hash table of treaps (Seidel and Aragon, 1996)
-// whose nodes carry their subtrees' sums. It lives in typed arrays, so it makes no garbage.
-import { mixWord } from "../../internal/digest.js";
+// Flows in order of key and time, with running sums over the span that ends at the latest flow.
+// This is a hash table of sorted, linked lists, in typed arrays. Each list has two cursors that bound
+// the span last asked for. They step from there to the next flow's span, so a flow that is in order,
+// or a little late, costs constant time. Where that is too far, a tree finds the span instead.
+import { EARLIER, INSIDE, LATER, NONE, type Range, SumTrees } from "./sum-tree.js";
 
-/** No node. Its sums are all 0, and its links may be written but mean nothing. */
-export const NONE = 0;
+// A node. Its values follow.
+const KEY = 0;
+const TIME = 1;
+const PREVIOUS = 2;
+const NEXT = 3;
+const VALUES = 4;
 
-// A node's links. The last two join the flows of one key in order of time.
-const [LEFT, RIGHT, PARENT, PREVIOUS, NEXT, LINKS] = [0, 1, 2, 3, 4, 5];
-// A node's numbers. Its own values follow, and then its subtree's sums.
-const [KEY, TIME, VALUES] = [0, 1, 2];
-const BUCKETS = 2 ** 16;
+// A list's nodes: its first, the last before the span, the last up to the span's end, and its tree's root.
+const HEAD = 0;
+const BEFORE = 1;
+const LAST = 2;
+const ROOT = 3;
+const CURSORS = 4;
 
-function priorityOf(node: number): number {
-  return mixWord(mixWord(0, node), node);
-}
+// A list's span ends at a KEY and a TIME. Three rows follow: the sums inside it, the sums after it,
+// and a bound on the rounding errors of the first.
+const SUMS = 2;
+
+const MOST_LISTS = 2 ** 17;
+const MOST_STEPS = 32;
+/** Running sums are added up afresh at this relative error, so that a huge value leaves no trace. */
+const TOLERANCE = 1e-12;
 
 /** Nodes are numbered from 1 by the caller, and each has `width` values. */
-export class Timeline {
-  /** After `measure`: the sums over the span that ends at the node, and over all that come after it. */
-  readonly inside: Float64Array;
-  readonly later: Float64Array;
-  private readonly roots = new Int32Array(BUCKETS);
+export class Timeline implements Range {
   private readonly stride: number;
-  private links = new Int32Array(0);
-  private numbers = new Float64Array(0);
+  private readonly mask: number;
+  private readonly cursors: Int32Array;
+  private readonly spans: Float64Array;
+  private readonly trees: SumTrees;
+  private nodes = new Float64Array(0);
+  /** The offsets, in `cursors` and `spans`, of the list at hand. */
+  private list = 0;
+  private state = 0;
 
-  constructor(private readonly width: number) {
-    this.stride = VALUES + 2 * width;
-    this.inside = new Float64Array(width);
-    this.later = new Float64Array(width);
+  constructor(
+    private readonly width: number,
+    private readonly span: number,
+    maxNodes: number,
+  ) {
+    const lists = Math.min(2 ** Math.ceil(Math.log2(4 * maxNodes)), MOST_LISTS);
+    this.stride = VALUES + width;
+    this.mask = lists - 1;
+    this.cursors = new Int32Array(lists * CURSORS);
+    this.spans = new Float64Array(lists * (SUMS + 3 * width));
+    this.trees = new SumTrees(width, (node, column) => this.valueAt(node, column));
   }
 
   /** Makes room for the nodes below `count`. */
   reserve(count: number): void {
-    const { links, numbers } = this;
-    this.links = new Int32Array(count * LINKS);
-    this.numbers = new Float64Array(count * this.stride);
-    this.links.set(links);
-    this.numbers.set(numbers);
+    const { nodes } = this;
+    this.nodes = new Float64Array(count * this.stride);
+    this.nodes.set(nodes);
+    this.nodes[NONE + KEY] = -1;
+    this.trees.reserve(count);
   }
 
   timeOf(node: number): number {
-    return this.numbers[node * this.stride + TIME];
-  }
-
-  valueOf(node: number, column: number): number {
-    return this.numbers[node * this.stride + VALUES + column];
+    return this.nodes[node * this.stride + TIME];
   }
 
   /** The flow of the same key just before this one, or `NONE`. */
   previous(node: number): number {
-    return this.links[node * LINKS + PREVIOUS];
+    return this.ofSameKey(node, this.link(node, PREVIOUS));
   }
 
   /** The flow of the same key just after this one, or `NONE`. */
   next(node: number): number {
-    return this.links[node * LINKS + NEXT];
+    return this.ofSameKey(node, this.link(node, NEXT));
   }
 
-  /** Adds a node after those of its key whose time is no later. `key` is a whole number. */
+  /** Adds a node after those of its key whose time is no later. `key` is a whole number, at least 0. */
   insert(node: number, key: number, time: number, values: Float64Array): void {
-    const { links, numbers, stride, width } = this;
-    let [parent, before, after] = [NONE, NONE, NONE];
-    for (let at = this.roots[key & (BUCKETS - 1)]; at !== NONE; ) {
-      const other = numbers[at * stride + KEY];
-      const sums = at * stride + VALUES + width;
-      for (let column = 0; column < width; column++) numbers[sums + column] += values[column];
-      parent = at;
-      if (other === key ? numbers[at * stride + TIME] > time : other > key) {
-        after = at;
-        at = links[at * LINKS + LEFT];
-      } else {
-        before = at;
-        at = links[at * LINKS + RIGHT];
-      }
-    }
-    numbers[node * stride + KEY] = key;
-    numbers[node * stride + TIME] = time;
-    for (let column = 0, at = node * stride + VALUES; column < width; column++, at++) {
-      numbers[at] = numbers[at + width] = values[column];
-    }
-    links[node * LINKS + LEFT] = links[node * LINKS + RIGHT] = NONE;
-    this.attach(node, parent, parent === after ? LEFT : RIGHT, key);
-    this.join(numbers[before * stride + KEY] === key ? before : NONE, node);
-    this.join(node, numbers[after * stride + KEY] === key ? after : NONE);
-    const priority = priorityOf(node);
-    while (parent !== NONE && priorityOf(parent) < priority) {
-      this.rotateUp(node);
-      parent = links[node * LINKS + PARENT];
-    }
+    const { nodes, cursors, spans } = this;
+    const at = node * this.stride;
+    nodes[at + KEY] = key;
+    nodes[at + TIME] = time;
+    for (let column = 0; column < this.width; column++)
+      nodes[at + VALUES + column] = values[column];
+    const list = this.turnTo(node);
+    spans[this.state + KEY] = key;
+    spans[this.state + TIME] = time;
+    if (!this.slide()) this.search();
+    const previous = cursors[list + LAST];
+    const next = this.after(previous);
+    this.join(previous, node);
+    this.join(node, next);
+    cursors[list + LAST] = node;
+    this.count(node, INSIDE, 1);
+    const root = cursors[list + ROOT];
+    if (root !== NONE) cursors[list + ROOT] = this.trees.insert(root, node, previous, next);
   }
 
   remove(node: number): void {
-    const { links } = this;
-    let left = links[node * LINKS + LEFT];
-    let right = links[node * LINKS + RIGHT];
-    while (left !== NONE && right !== NONE) {
-      this.rotateUp(priorityOf(left) > priorityOf(right) ? left : right);
-      left = links[node * LINKS + LEFT];
-      right = links[node * LINKS + RIGHT];
-    }
-    this.replace(node, left === NONE ? right : left);
-    this.join(this.previous(node), this.next(node));
-    this.sumUpward(links[node * LINKS + PARENT]);
+    const { cursors } = this;
+    const list = this.turnTo(node);
+    const previous = this.link(node, PREVIOUS);
+    if (this.width > 0) this.count(node, this.zoneOf(node), -1);
+    this.join(previous, this.link(node, NEXT));
+    if (cursors[list + BEFORE] === node) cursors[list + BEFORE] = previous;
+    if (cursors[list + LAST] === node) cursors[list + LAST] = previous;
+    const root = cursors[list + ROOT];
+    if (root !== NONE) cursors[list + ROOT] = this.trees.remove(root, node);
   }
 
   /** Changes one of a node's values. */
   set(node: number, column: number, value: number): void {
-    if (node === NONE || this.valueOf(node, column) === value) return;
-    this.numbers[node * this.stride + VALUES + column] = value;
-    this.sumUpward(node);
+    const old = this.valueAt(node, column);
+    if (node === NONE || old === value) return;
+    this.nodes[node * this.stride + VALUES + column] = value;
+    const list = this.turnTo(node);
+    const zone = this.zoneOf(node);
+    this.add(zone, column, -old);
+    this.add(zone, column, value);
+    if (this.cursors[list + ROOT] !== NONE) this.trees.invalidate(node);
   }
 
-  /**
-   * Fills `inside` and `later` for the node that was inserted last, and returns the earliest node of
-   * its key that is less than `span` before it.
-   */
-  measure(node: number, span: number): number {
-    const { links, numbers, stride, inside, later } = this;
-    const key = numbers[node * stride + KEY];
-    const time = numbers[node * stride + TIME];
-    for (let column = 0; column < this.width; column++) inside[column] = later[column] = 0;
-    let first = node;
-    // The span grows leftward from the node. It takes an ancestor whole, with all that lies between.
-    for (let at = node, parent = links[at * LINKS + PARENT]; parent !== NONE; ) {
-      if (links[parent * LINKS + LEFT] === at) this.addWithSubtree(later, parent, RIGHT);
-      else if (
-        numbers[parent * stride + KEY] === key &&
-        time - numbers[parent * stride + TIME] < span
-      ) {
-        this.addWithSubtree(inside, first, LEFT);
-        first = parent;
-      }
-      at = parent;
-      parent = links[at * LINKS + PARENT];
-    }
-    this.addSubtree(later, links[node * LINKS + RIGHT]);
-    this.addOwn(inside, first);
-    // The span's start lies in the left subtree of the last ancestor that it took.
-    for (let at = links[first * LINKS + LEFT]; at !== NONE; ) {
-      const isInside =
-        numbers[at * stride + KEY] === key && time - numbers[at * stride + TIME] < span;
-      if (isInside) {
-        this.addWithSubtree(inside, at, RIGHT);
-        first = at;
-      }
-      at = links[at * LINKS + (isInside ? LEFT : RIGHT)];
-    }
-    return first;
-  }
-
-  private addOwn(totals: Float64Array, node: number): void {
-    const { numbers, width } = this;
-    const own = node * this.stride + VALUES;
-    for (let column = 0; column < width; column++) totals[column] += numbers[own + column];
-  }
-
-  private addSubtree(totals: Float64Array, node: number): void {
-    const { numbers, width } = this;
-    const sums = node * this.stride + VALUES + width;
-    for (let column = 0; column < width; column++) totals[column] += numbers[sums + column];
-  }
-
-  private addWithSubtree(totals: Float64Array, node: number, side: number): void {
-    this.addOwn(totals, node);
-    this.addSubtree(totals, this.links[node * LINKS + side]);
-  }
-
-  /** Sums are added up afresh, never subtracted from, so a huge value leaves no error behind. */
-  private sum(node: number): void {
-    const { links, numbers, stride, width } = this;
-    const own = node * stride + VALUES;
-    const left = links[node * LINKS + LEFT] * stride + VALUES + width;
-    const right = links[node * LINKS + RIGHT] * stride + VALUES + width;
+  /** Readies `inside` and `later` for the node that was inserted last, and returns its span's first node. */
+  measure(node: number): number {
+    const { spans, width } = this;
+    const list = this.turnTo(node);
     for (let column = 0; column < width; column++) {
-      numbers[own + width + column] =
-        numbers[left + column] + numbers[own + column] + numbers[right + column];
+      if (spans[this.state + SUMS + 2 * width + column] > TOLERANCE * this.inside(column))
+        this.search();
     }
+    return this.after(this.cursors[list + BEFORE]);
   }
 
-  private sumUpward(node: number): void {
-    for (let at = node; at !== NONE; at = this.links[at * LINKS + PARENT]) this.sum(at);
+  /** A column's sum over the span. */
+  inside(column: number): number {
+    return this.spans[this.state + SUMS + column];
+  }
+
+  /** Its sum over all that come after the span, which may include all the flows of other keys. */
+  later(column: number): number {
+    return this.spans[this.state + SUMS + this.width + column];
+  }
+
+  zoneOf(node: number): number {
+    const { nodes, spans, state } = this;
+    const key = nodes[node * this.stride + KEY];
+    if (key !== spans[state + KEY]) return key < spans[state + KEY] ? EARLIER : LATER;
+    const age = spans[state + TIME] - this.timeOf(node);
+    return age < 0 ? LATER : age < this.span ? INSIDE : EARLIER;
+  }
+
+  takeNode(node: number, zone: number): void {
+    if (zone === EARLIER) this.cursors[this.list + BEFORE] = node;
+    if (zone !== LATER) this.cursors[this.list + LAST] = node;
+    this.count(node, zone, 1);
+  }
+
+  takeSums(sums: Float64Array, offset: number, zone: number): void {
+    for (let column = 0; column < this.width; column++)
+      this.add(zone, column, sums[offset + column]);
+  }
+
+  /** Steps both cursors to the span's ends. Returns false if one is too far. */
+  private slide(): boolean {
+    const { cursors, spans, list, state, width } = this;
+    if (!this.step(LAST, INSIDE)) return false;
+    if (width > 0 && !this.step(BEFORE, EARLIER)) return false;
+    if (cursors[list + BEFORE] === cursors[list + LAST]) {
+      for (let at = state + SUMS; at < state + SUMS + width; at++)
+        spans[at] = spans[at + 2 * width] = 0;
+    }
+    return true;
+  }
+
+  /** Steps a cursor to the last node that is not past `zone`. Each node that it passes changes zones. */
+  private step(cursor: number, zone: number): boolean {
+    let node = this.cursors[this.list + cursor];
+    for (let steps = 0; steps < MOST_STEPS; steps++) {
+      const isBack = this.zoneOf(node) > zone;
+      const passed = isBack ? node : this.after(node);
+      if (!isBack && (passed === NONE || this.zoneOf(passed) > zone)) {
+        this.cursors[this.list + cursor] = node;
+        return true;
+      }
+      this.count(passed, zone, isBack ? -1 : 1);
+      this.count(passed, zone + 1, isBack ? 1 : -1);
+      node = isBack ? this.link(node, PREVIOUS) : passed;
+    }
+    return false;
+  }
+
+  /** Finds the span and its sums afresh. A list gets its tree the first time that it needs one. */
+  private search(): void {
+    const { cursors, trees, list, state } = this;
+    if (cursors[list + ROOT] === NONE) {
+      for (
+        let last = NONE, node = this.after(last);
+        node !== NONE;
+        last = node, node = this.after(last)
+      )
+        cursors[list + ROOT] = trees.insert(cursors[list + ROOT], node, last, NONE);
+    }
+    cursors[list + BEFORE] = cursors[list + LAST] = NONE;
+    this.spans.fill(0, state + SUMS, state + SUMS + 3 * this.width);
+    trees.search(cursors[list + ROOT], this);
+  }
+
+  private count(node: number, zone: number, sign: number): void {
+    if (zone === EARLIER) return;
+    for (let column = 0; column < this.width; column++)
+      this.add(zone, column, sign * this.valueAt(node, column));
+  }
+
+  private add(zone: number, column: number, value: number): void {
+    const { spans, width } = this;
+    const at = this.state + SUMS + column;
+    if (zone === LATER) spans[at + width] += value;
+    if (zone !== INSIDE) return;
+    const sum = spans[at] + value;
+    spans[at] = sum;
+    if (!Number.isSafeInteger(sum)) spans[at + 2 * width] += Number.EPSILON * Math.abs(sum);
+  }
+
+  /** Makes a node's list the one at hand. */
+  private turnTo(node: number): number {
+    const index = this.nodes[node * this.stride + KEY] & this.mask;
+    this.state = index * (SUMS + 3 * this.width);
+    this.list = index * CURSORS;
+    return this.list;
+  }
+
+  private valueAt(node: number, column: number): number {
+    return this.nodes[node * this.stride + VALUES + column];
+  }
+
+  private link(node: number, side: number): number {
+    return this.nodes[node * this.stride + side] | 0;
+  }
+
+  private ofSameKey(node: number, other: number): number {
+    const { nodes, stride } = this;
+    return nodes[other * stride + KEY] === nodes[node * stride + KEY] ? other : NONE;
+  }
+
+  /** The next node in the list at hand, or its first after `NONE`. */
+  private after(node: number): number {
+    return node === NONE ? this.cursors[this.list + HEAD] : this.link(node, NEXT);
   }
 
   private join(previous: number, next: number): void {
-    this.links[previous * LINKS + NEXT] = next;
-    this.links[next * LINKS + PREVIOUS] = previous;
-  }
-
-  private attach(node: number, parent: number, side: number, key: number): void {
-    if (parent === NONE) this.roots[key & (BUCKETS - 1)] = node;
-    else this.links[parent * LINKS + side] = node;
-    this.links[node * LINKS + PARENT] = parent;
-  }
-
-  /** Hangs `node` where `old` hung. */
-  private replace(old: number, node: number): void {
-    const parent = this.links[old * LINKS + PARENT];
-    const side = this.links[parent * LINKS + LEFT] === old ? LEFT : RIGHT;
-    this.attach(node, parent, side, this.numbers[old * this.stride + KEY]);
-  }
-
-  /** Lifts a node above its parent, keeping their order. */
-  private rotateUp(node: number): void {
-    const { links } = this;
-    const parent = links[node * LINKS + PARENT];
-    const side = links[parent * LINKS + LEFT] === node ? LEFT : RIGHT;
-    const otherSide = LEFT + RIGHT - side;
-    this.replace(parent, node);
-    this.attach(links[node * LINKS + otherSide], parent, side, 0);
-    this.attach(parent, node, otherSide, 0);
-    this.sum(parent);
-    this.sum(node);
+    if (previous === NONE) this.cursors[this.list + HEAD] = next;
+    else this.nodes[previous * this.stride + NEXT] = next;
+    this.nodes[next * this.stride + PREVIOUS] = previous;
   }
 }

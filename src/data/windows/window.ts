@@ -1,7 +1,8 @@
 // One window. A flow at time t is measured over the flows of its key that have arrived so far and
 // whose times are in (t − span, t]. There is no clock, so no flow's time can move another's window.
 import { type FlowWindow, measuresOf, spanOf, type WindowMeasure } from "./definition.js";
-import { NONE, Timeline } from "./timeline.js";
+import { NONE } from "./sum-tree.js";
+import { Timeline } from "./timeline.js";
 
 /** A flow as windows count it. Hosts and ports are hashes, and their sums name pairs and triples. */
 export interface Flow {
@@ -38,14 +39,17 @@ const NO_VALUES = /* @__PURE__ */ new Float64Array(0);
  * are runs that end in or after it, less those that start after it.
  */
 class Runs {
-  readonly byValue = new Timeline(0);
+  readonly byValue: Timeline;
 
   /** In `flows`, the column `starts` is 1 for the first flow of a run, and the next column for the last. */
   constructor(
     private readonly flows: Timeline,
     private readonly starts: number,
     private readonly span: number,
-  ) {}
+    maxFlows: number,
+  ) {
+    this.byValue = new Timeline(0, span, maxFlows);
+  }
 
   /** Adds a node, and writes its own two marks to `values`. */
   insert(node: number, value: number, time: number, values: Float64Array): void {
@@ -69,8 +73,8 @@ class Runs {
   }
 
   count(): number {
-    const { inside, later } = this.flows;
-    return inside[this.starts + 1] + later[this.starts + 1] - later[this.starts];
+    const { flows, starts } = this;
+    return flows.inside(starts + 1) + flows.later(starts + 1) - flows.later(starts);
   }
 
   private isBreak(earlier: number, later: number): number {
@@ -108,10 +112,10 @@ export class SlidingWindow {
     this.isTimed = !("flows" in window);
     this.maxFlows = this.isTimed ? maxFlows : this.span;
     const sums: string[] = ["flows", ...this.measures.flatMap((measure) => SUMS[measure])];
-    this.flows = new Timeline(sums.length);
+    this.flows = new Timeline(sums.length, this.span, this.maxFlows);
     this.values = new Float64Array(sums.length);
     const runsAt = (column: number) =>
-      column < 0 ? undefined : new Runs(this.flows, column, this.span);
+      column < 0 ? undefined : new Runs(this.flows, column, this.span, this.maxFlows);
     this.hosts = runsAt(sums.indexOf("hostStarts"));
     this.ports = runsAt(sums.indexOf("portStarts"));
     this.columns = {
@@ -143,17 +147,16 @@ export class SlidingWindow {
     flows.insert(node, key, time, values);
     // The flow's own gap to a later one is set last, since it lies outside the flow's window.
     this.setGap(flows.previous(node), node);
-    const elapsed = time - flows.timeOf(flows.measure(node, this.span));
-    this.setGap(node, flows.next(node));
+    const elapsed = time - flows.timeOf(flows.measure(node));
     for (const measure of measures) features[offset++] = this.read(measure, elapsed);
+    this.setGap(node, flows.next(node));
     return offset;
   }
 
   /** A measure of the window just summed, whose first flow was `elapsed` seconds before its last. */
   private read(measure: WindowMeasure, elapsed: number): number {
-    const { columns } = this;
-    const { inside } = this.flows;
-    const count = inside[0];
+    const { columns, flows } = this;
+    const count = flows.inside(0);
     switch (measure) {
       case "connection_count":
         return count;
@@ -162,24 +165,24 @@ export class SlidingWindow {
       case "port_count":
         return this.ports?.count() ?? NaN;
       case "failed_rate":
-        return inside[columns.failed] / count;
+        return flows.inside(columns.failed) / count;
       case "bytes_sent":
-        return inside[columns.sent];
+        return flows.inside(columns.sent);
       case "bytes_received":
-        return inside[columns.received];
+        return flows.inside(columns.received);
       case "gap_mean":
         return elapsed / (count - 1);
       case "gap_regularity":
-        return regularity(count - 1, elapsed, inside[columns.squaredGap]);
+        return regularity(count - 1, elapsed, flows.inside(columns.squaredGap));
     }
   }
 
-  /** Each flow holds the square of its gap to the next. */
+  /** Each flow holds the square of its gap to the next, if one window can hold both. */
   private setGap(node: number, next: number): void {
     const { flows, columns } = this;
     if (columns.squaredGap < 0) return;
     const gap = next === NONE ? 0 : flows.timeOf(next) - flows.timeOf(node);
-    flows.set(node, columns.squaredGap, gap * gap);
+    flows.set(node, columns.squaredGap, gap < this.span ? gap * gap : 0);
   }
 
   /** A node for a flow at `time`: the oldest flow's, if that is no longer needed, or else a new one. */

@@ -7,12 +7,10 @@ import {
   getColumn,
   recordAt,
   selectColumns,
-  selectRows,
   type Table,
 } from "../../data/table/table.js";
 import { type FlowFields, findFlowFields } from "../../data/windows/fields.js";
-import { errorInRow } from "../../data/windows/table.js";
-import { flowTime } from "../../data/windows/tracker.js";
+import { readTimes, timeOrder } from "../../data/windows/table.js";
 import { InputError, showValue } from "../../internal/errors.js";
 import { parseWith } from "../../internal/schemas.js";
 import type { Detector } from "../detector.js";
@@ -36,34 +34,6 @@ export interface Log {
   readonly settings: { readonly quietSeconds: number; readonly floodSources: number };
 }
 
-/** Each row's time. One that is missing is taken from the row before it, so that its alert is not lost. */
-function readTimes(table: Table, name: string): Float64Array {
-  const column = getColumn(table, name);
-  const times = new Float64Array(table.rowCount).map((_, row) => {
-    try {
-      return flowTime(cellAt(column, row), name);
-    } catch (error) {
-      throw errorInRow(error, row);
-    }
-  });
-  let known = times.find((time) => !Number.isNaN(time));
-  for (let row = 0; row < times.length; row++) {
-    if (known === undefined) throw new InputError(`No row has a time in ${showValue(name)}`);
-    if (!Number.isNaN(times[row])) known = times[row];
-    times[row] = known;
-  }
-  return times;
-}
-
-/**
- * Whether rows stand as a sensor writes them: in order of time, but for flows logged late. In a
- * shuffled table, the mean row is a third of the table away from its place.
- */
-function isSensorOrder(order: Int32Array): boolean {
-  const distance = order.reduce((sum, row, place) => sum + Math.abs(row - place), 0);
-  return distance <= 0.1 * order.length ** 2;
-}
-
 /** Checks the options, reads the times and adds the windows. Errors start with `subject`. */
 export function readLog(
   detector: Detector,
@@ -79,15 +49,10 @@ export function readLog(
   );
   const fields = findFlowFields(raw.columnNames, { ...windowsOf(detector)?.fields, ...given });
   const times = readTimes(raw, fields.time);
-  const order = new Int32Array(raw.rowCount)
-    .map((_, row) => row)
-    .sort((a, b) => times[a] - times[b] || a - b);
-  // A sensor's own order gives the window features that training and a monitor see.
-  if (isSensorOrder(order)) {
-    return { table: withWindowFeatures(detector, raw, given), fields, times, order, settings };
-  }
-  const table = withWindowFeatures(detector, selectRows(raw, order), given);
-  return { table, fields, times: times.sort(), order: order.sort(), settings };
+  if (Number.isNaN(times[0]))
+    throw new InputError(`No row has a time in ${showValue(fields.time)}`);
+  const table = withWindowFeatures(detector, raw, given);
+  return { table, fields, times, order: timeOrder(times), settings };
 }
 
 /** The incidents of the rows that alarm, worst first. */
