@@ -1,4 +1,5 @@
 // From files to detectors, tables and datasets.
+import { isUtf8 } from "node:buffer";
 import { accessSync, constants, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import {
@@ -23,7 +24,9 @@ import { readTable, withFile, writeJson, writeText } from "../shared/files.js";
 import { type LabelFlags, type ReadFlags, readOptions } from "./options.js";
 
 function readText(path: string): string {
-  return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+  const bytes = readFileSync(path);
+  if (!isUtf8(bytes)) throw new InputError("This is not UTF-8 text. Save it as UTF-8");
+  return new TextDecoder().decode(bytes);
 }
 
 /** A detector from rule text or from a JSON model. */

@@ -19,19 +19,32 @@ export function parseRange(value: number | string): AddressRange | undefined {
   return address && Number(bits) <= most ? [address, Number(bits)] : undefined;
 }
 
-/** Parsing an address takes a microsecond and logs repeat them, so this many answers are kept. */
-const REMEMBERED = 4096;
+/** An address as its family, 4 or 6, and then its bits, so that a range is a prefix. */
+function bitsOf(address: AddressRange[0]): string {
+  const bytes = address.toByteArray().map((byte) => byte.toString(2).padStart(8, "0"));
+  return address.kind().slice(-1) + bytes.join("");
+}
 
-/** Makes a test of whether a text is an address in any of the ranges. */
-export function rangeTest(ranges: readonly AddressRange[]): (text: string) => boolean {
-  const known = new Map<string, boolean>();
+/** Reads a text as the bits of an address, or as `""` if it is none. */
+export type AddressReader = (text: string) => string;
+
+/** Makes a reader that keeps its last `most` answers, since parsing is slow and many rules ask alike. */
+export function addressReader(most = 1): AddressReader {
+  const known = new Map<string, string>();
   return (text) => {
-    let isInside = known.get(text);
-    if (isInside !== undefined) return isInside;
+    let bits = known.get(text);
+    if (bits !== undefined) return bits;
     const address = parseAddress(text);
-    isInside = ranges.some((range) => address?.kind() === range[0].kind() && address.match(range));
-    if (known.size === REMEMBERED) known.clear();
-    known.set(text, isInside);
-    return isInside;
+    bits = address ? bitsOf(address) : "";
+    if (known.size >= most) known.clear();
+    known.set(text, bits);
+    return bits;
   };
+}
+
+/** Makes a test of whether an address's bits are in any of the ranges: one look-up for each prefix length. */
+export function rangeTest(ranges: readonly AddressRange[]): (bits: string) => boolean {
+  const prefixes = new Set(ranges.map(([address, bits]) => bitsOf(address).slice(0, 1 + bits)));
+  const lengths = [...new Set(ranges.map(([, bits]) => 1 + bits))];
+  return (bits) => lengths.some((length) => prefixes.has(bits.slice(0, length)));
 }

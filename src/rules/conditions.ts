@@ -8,7 +8,13 @@ import {
 } from "../data/table/cells.js";
 import { cellToSeconds, parseTime } from "../data/table/times.js";
 import { InputError, showValue } from "../internal/errors.js";
-import { type AddressRange, parseRange, rangeTest } from "./addresses.js";
+import {
+  type AddressRange,
+  type AddressReader,
+  addressReader,
+  parseRange,
+  rangeTest,
+} from "./addresses.js";
 import type { Condition, Literal } from "./formula.js";
 
 /** A condition with `<`, `<=`, `>` or `>=`. */
@@ -82,7 +88,10 @@ export function valueSetOf({ test, value }: Condition): ValueSet {
   };
 }
 
-function membershipTest({ numbers, texts, spelled, ranges }: ValueSet): (cell: Cell) => boolean {
+function membershipTest(
+  { numbers, texts, spelled, ranges }: ValueSet,
+  read: AddressReader,
+): (cell: Cell) => boolean {
   const [ofTexts, ofNumbers] = [new Set(numbers), new Set([...numbers, ...spelled])];
   const exact = new Set(texts);
   const isInRange = rangeTest(ranges);
@@ -90,12 +99,12 @@ function membershipTest({ numbers, texts, spelled, ranges }: ValueSet): (cell: C
     if (typeof cell !== "string") return cell !== null && ofNumbers.has(Number(cell));
     if (exact.has(cell)) return true;
     if (ofTexts.size > 0 && ofTexts.has(cellToNumber(cell) ?? NaN)) return true;
-    return ranges.length > 0 && isInRange(cell);
+    return ranges.length > 0 && isInRange(read(cell));
   };
 }
 
 /** Makes a function that says whether a condition holds for a cell. A word fails a comparison. */
-export function cellTest(condition: Condition): (cell: Cell) => boolean {
+export function cellTest(condition: Condition, read = addressReader()): (cell: Cell) => boolean {
   if (condition.test === "is") return isMissing;
   if (isComparison(condition)) {
     const [low, high] = intervalOf(condition);
@@ -104,6 +113,6 @@ export function cellTest(condition: Condition): (cell: Cell) => boolean {
       return value >= low && value <= high;
     };
   }
-  const isListed = membershipTest(valueSetOf(condition));
+  const isListed = membershipTest(valueSetOf(condition), read);
   return condition.test === "!=" ? (cell) => !isListed(cell) && !isMissing(cell) : isListed;
 }

@@ -2,10 +2,17 @@
 // Each conjunction is a bit. A field's value selects the mask of the conjunctions that it does not
 // rule out, and the masks of all fields are joined by `and`. The work grows with the fields, and
 // only by a word for each 32 rules.
-import { type Cell, type DataRecord, fieldReader, ownText } from "../data/table/cells.js";
+import {
+  type Cell,
+  cellToNumber,
+  type DataRecord,
+  fieldReader,
+  ownText,
+} from "../data/table/cells.js";
 import { lowestOne } from "../evolution/chromosomes/bits.js";
 import { createRowSet } from "../fitting/row-sets.js";
 import { countBelow } from "../internal/vectors.js";
+import { type AddressReader, addressReader } from "./addresses.js";
 import {
   type Comparison,
   cellTest,
@@ -36,9 +43,9 @@ export interface RecordMatcher {
 /** The masks of this many texts of a field are kept. */
 const REMEMBERED_TEXTS = 4096;
 
-function formulaTest(formula: Formula): (cell: Cell) => boolean {
-  if (!("gate" in formula)) return cellTest(formula);
-  const parts = formula.parts.map(formulaTest);
+function formulaTest(formula: Formula, read: AddressReader): (cell: Cell) => boolean {
+  if (!("gate" in formula)) return cellTest(formula, read);
+  const parts = formula.parts.map((part) => formulaTest(part, read));
   if (formula.gate === "and") return (cell) => parts.every((part) => part(cell));
   return (cell) => parts.some((part) => part(cell)) === (formula.gate === "or");
 }
@@ -68,8 +75,11 @@ class FieldMasks {
   private readonly byText = new Map<Cell, Int32Array>();
   private readonly comparison: Comparison | undefined;
   private readonly isTime: boolean;
-  /** Whether the spelling of a number can matter, as it does beside `"003"`. */
-  private readonly hasTexts: boolean;
+  /** The texts that the conditions name. Beside `"003"`, the spelling of a number matters. */
+  private readonly texts: ReadonlySet<Cell>;
+  private readonly hasRanges: boolean;
+  /** The one mask of all the words that no condition names. */
+  private ofOtherWords: Int32Array | undefined;
 
   constructor(
     readonly place: number,
@@ -77,14 +87,17 @@ class FieldMasks {
     private readonly bitCount: number,
   ) {
     const conditions = parts.flatMap(([, formula]) => conditionsOf(formula));
-    this.tests = parts.map(([bit, formula]) => [bit, formulaTest(formula)]);
+    const read = addressReader();
+    this.tests = parts.map(([bit, formula]) => [bit, formulaTest(formula, read)]);
     this.edges = Float64Array.from(new Set(conditions.flatMap(breakpoints))).sort();
     this.byRange = new Array(this.edges.length + 2).fill(undefined);
     this.comparison = conditions.find(isComparison);
     this.isTime = this.comparison !== undefined && comparesTimes(this.comparison);
-    this.hasTexts = conditions.some(
-      (one) => one.test !== "is" && !isComparison(one) && valueSetOf(one).texts.length > 0,
-    );
+    const listed = conditions
+      .filter((one) => one.test !== "is" && !isComparison(one))
+      .map(valueSetOf);
+    this.texts = new Set(listed.flatMap(({ texts }) => texts));
+    this.hasRanges = listed.some(({ ranges }) => ranges.length > 0);
   }
 
   find(cell: Cell): Int32Array {
@@ -105,14 +118,24 @@ class FieldMasks {
     if (comparison) {
       const value = comparedValue(comparison, cell);
       if (value === undefined) throw notComparable(comparison, cell, "the record");
-      if (!this.hasTexts) return this.ofNumber(value, cell);
+      if (this.texts.size === 0) return this.ofNumber(value, cell);
     }
     let mask = byText.get(cell);
     if (mask) return mask;
-    if (byText.size === REMEMBERED_TEXTS) byText.clear();
-    mask = this.compute(cell);
+    if (byText.size > REMEMBERED_TEXTS + this.texts.size) byText.clear();
+    mask = this.ofNewText(cell);
     byText.set(typeof cell === "string" ? ownText(cell) : cell, mask);
     return mask;
+  }
+
+  private ofNewText(cell: Cell): Int32Array {
+    if (typeof cell !== "string" || this.isTime || this.hasRanges || this.texts.has(cell))
+      return this.compute(cell);
+    const value = cellToNumber(cell);
+    if (value !== undefined)
+      return this.texts.size === 0 ? this.ofNumber(value, cell) : this.compute(cell);
+    this.ofOtherWords ??= this.compute(cell);
+    return this.ofOtherWords;
   }
 
   private compute(cell: Cell): Int32Array {

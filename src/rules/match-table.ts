@@ -10,6 +10,7 @@ import {
 import { epochSeconds } from "../data/table/times.js";
 import { lowestOne } from "../evolution/chromosomes/bits.js";
 import { createRowSet, type RowSet, removeRows } from "../fitting/row-sets.js";
+import { addressReader } from "./addresses.js";
 import {
   type Comparison,
   cellTest,
@@ -108,14 +109,32 @@ export function tableMatcher(table: Table): (formula: Formula, among?: RowSet) =
     return values;
   }
 
+  const readAddress = addressReader(2 ** 20);
+  const indexes = new Map<Column, Map<string, number>>();
+
+  /** Listed texts are looked up, so that many rules on a column of many hosts do not each try them all. */
+  function passingCategories(condition: Condition, column: CategoricalColumn): Uint8Array {
+    const { categories } = column;
+    const passes = new Uint8Array(categories.length + 1);
+    const listed =
+      condition.test === "=" || condition.test === "in" ? valueSetOf(condition) : undefined;
+    if (listed?.numbers.length === 0 && listed.ranges.length === 0) {
+      const index = indexes.get(column) ?? new Map(categories.map((text, code) => [text, code]));
+      indexes.set(column, index);
+      for (const text of listed.texts)
+        if (index.has(text)) passes[(index.get(text) as number) + 1] = 1;
+      return passes;
+    }
+    const test = cellTest(condition, readAddress);
+    return passes.map((_, place) => +test(place === 0 ? null : categories[place - 1]));
+  }
+
   function keepCondition(rows: RowSet, condition: Condition): void {
     const column = getColumn(table, condition.field);
     if (isComparison(condition)) {
       keepBetween(rows, comparedValues(condition, column), ...intervalOf(condition));
     } else if (column.kind === "categorical") {
-      const test = cellTest(condition);
-      const passes = Uint8Array.from([null, ...column.categories], (cell) => +test(cell));
-      keepCategories(rows, column.codes, passes);
+      keepCategories(rows, column.codes, passingCategories(condition, column));
     } else {
       const [only] = condition.test === "=" ? valueSetOf(condition).numbers : [];
       if (only === undefined) keepPassing(rows, column.values, cellTest(condition));

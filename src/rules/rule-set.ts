@@ -200,7 +200,8 @@ export function parseRuleSet(set: unknown, subject: string): RuleSet<RuleDraft> 
 
 /** What is wrong with a rule's clauses, or with its place among the other rules. */
 export function ruleFault(rule: Omit<Rule, "text">, isCard: boolean): string | undefined {
-  const { action, category, score, points } = rule;
+  const { action, category, score, points, formula } = rule;
+  if (!isShallow(formula, limits.formulaDepth)) return `is nested over ${limits.formulaDepth} deep`;
   if (action === "alert" && isCard) return "is an alert rule, which cannot stand beside points";
   if (action === "add" && points === undefined) return "needs points";
   if (action !== "add" && points !== undefined) return `is an ${action} rule, which has no points`;

@@ -65,6 +65,7 @@ test.each([
   ["alert a when x = 1\nalert a when x = 2", /line 2, column 1: two rules are named "a"/],
   ["base 1\nalert a when x = 1", /line 2.*cannot stand beside points/],
   ["threshold 1 threshold 2", /given already/],
+  [`alert a when ${"x = 1 or y = 1 and (".repeat(40)}z = 1${")".repeat(40)}`, /nested over 64/],
   ["# empty", /no alert rule/],
   [`alert a when ${"(".repeat(100_000)}`, /nested at most 64 deep/],
   [`alert a when ${"not ".repeat(100_000)}`, /nested at most 64 deep/],
