@@ -31,12 +31,9 @@ function unquote(token: string): string {
 /** The values between commas or, where there is no comma, between white space. */
 function splitValues(tokens: readonly string[]): string[] {
   if (!tokens.includes(",")) return tokens.map(unquote);
-  const values: string[][] = [[]];
-  for (const token of tokens) {
-    if (token === ",") values.push([]);
-    else values[values.length - 1].push(unquote(token));
-  }
-  return values.map((words) => words.join(" "));
+  const values = [""];
+  for (const token of tokens) values.push(token === "," ? "" : `${values.pop()} ${unquote(token)}`);
+  return values.map((words) => words.slice(1));
 }
 
 function readAttribute([, quotedName = "", type = "", ...rest]: readonly string[]): Attribute {
@@ -60,7 +57,6 @@ export class ArffParser implements LineParser {
   readonly format = "arff";
   /** Empty until the `@data` line. */
   fields: readonly Attribute[] = [];
-  readonly skipped = 0;
   private declared: Attribute[] = [];
 
   parse(line: string): Cell[] | undefined {

@@ -5,7 +5,7 @@ import { limits } from "../../internal/limits.js";
 import type { FieldType } from "../layouts/layout.js";
 import { eveFlowTypes, zeekCommonTypes, zeekConnTypes } from "../layouts/sensors.js";
 import { ownText } from "../table/cells.js";
-import type { Field, LineParser, Row } from "./parser.js";
+import type { Field, LineParser, Parsed, Row } from "./parser.js";
 import { readTyped, toSixDecimals } from "./values.js";
 
 /** What `JSON.parse` makes of `{…}`. */
@@ -189,7 +189,6 @@ function parseObject(line: string): JsonObject {
 export class JsonLinesParser implements LineParser {
   readonly format = "json";
   fields: readonly Field[] = [];
-  skipped = 0;
   readonly alerts = new Map<number, { signature: string; severity: number }>();
   private readonly kinds = new Map<string, Flattener>();
   /** Until conn.log shows itself, the Zeek logs that have, by their `_path`. */
@@ -206,15 +205,12 @@ export class JsonLinesParser implements LineParser {
     this.hasConn = sample.some((line) => line.includes('"conn_state"') && !isOtherZeekLog(line));
   }
 
-  parse(line: string): Row | undefined {
+  parse(line: string): Parsed {
     if (line[0] !== "{" && line.trim() === "") return undefined;
     const event = parseObject(line[0] === "{" ? line : line.replace(syslogPrefix, ""));
     const flattener =
       this.forEve(event) ?? this.forZeek(event) ?? this.kindFor("", () => ({ types: {} }));
-    if (flattener === "skip") {
-      this.skipped++;
-      return undefined;
-    }
+    if (flattener === "skipped") return flattener;
     const row = flattener.flatten(event);
     this.fields = flattener.fields;
     return row;
@@ -232,7 +228,7 @@ export class JsonLinesParser implements LineParser {
     }
   }
 
-  private forEve(event: JsonObject): Flattener | "skip" | undefined {
+  private forEve(event: JsonObject): Flattener | "skipped" | undefined {
     const type = event.event_type;
     if (typeof type !== "string") return undefined;
     if (type === "flow" && isObject(event.flow)) {
@@ -243,7 +239,7 @@ export class JsonLinesParser implements LineParser {
     if (type === "alert" && this.dropRows && isObject(event.alert)) {
       this.noteAlert(Number(event.flow_id), event.alert);
     }
-    return "skip";
+    return "skipped";
   }
 
   /** Keeps a flow's most severe alert, or the first of several such. Severity 1 is the highest. */
@@ -255,19 +251,15 @@ export class JsonLinesParser implements LineParser {
     this.alerts.set(flow, { signature: ownText(signature), severity });
   }
 
-  private forZeek(event: JsonObject): Flattener | "skip" | undefined {
+  private forZeek(event: JsonObject): Flattener | "skipped" | undefined {
     const separator = scopeSeparatorOf(event);
     const isConn = separator !== undefined && isConnection(event);
     const path = typeof event._path === "string" ? event._path : isConn ? "conn" : undefined;
     const isZeek = separator !== undefined || isZeekWithoutConnection(event);
-    if (path !== undefined && (isZeek || this.hasConn) && this.isSkipped(path)) return "skip";
-    if (isConn) {
-      return this.kindFor(separator === "." ? "conn." : "conn_", () =>
-        zeekDialect(event, separator),
-      );
-    }
+    if (path !== undefined && (isZeek || this.hasConn) && this.isSkipped(path)) return "skipped";
     if (!isZeek) return undefined;
-    return this.kindFor(`zeek ${path ?? ""}`, () => zeekDialect(event, separator));
+    const kind = isConn ? (separator === "." ? "conn." : "conn_") : `zeek ${path ?? ""}`;
+    return this.kindFor(kind, () => zeekDialect(event, separator));
   }
 
   /** Where Zeek's logs share a text, conn.log is read and the others are skipped. */

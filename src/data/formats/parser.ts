@@ -36,6 +36,9 @@ export interface Field {
 /** A row's cells. `undefined` stands for a field that a line lacks without saying that it is unset. */
 export type Row = (Cell | undefined)[];
 
+/** A line's row. Comments and other events are `"skipped"`; headers and empty lines give nothing. */
+export type Parsed = Row | "skipped" | undefined;
+
 /** Lines that are nothing but values between single delimiters. Characters are given as codes. */
 export interface PlainSyntax {
   readonly fields: readonly Field[];
@@ -56,10 +59,8 @@ export interface LineParser {
   readonly format: TextFormat;
   /** The columns of the latest row. When they change, this is a new array. */
   readonly fields: readonly Field[];
-  /** How many lines held something that is neither a row nor a header, such as another event. */
-  readonly skipped: number;
-  /** A line's row, if it completes one. A bad line throws an `InputError` and the next may follow. */
-  parse(line: string): Row | undefined;
+  /** A bad line throws an `InputError`, and the next may follow. */
+  parse(line: string): Parsed;
   /** How the next rows are written, if a table may read them without `parse`. */
   plainSyntax?(): PlainSyntax | undefined;
   /** The most severe alert of each `flow_id`, in a table's log that has alerts. */

@@ -1,10 +1,9 @@
 import * as z from "zod/mini";
 import { InputError } from "../../internal/errors.js";
 import { functionSchema, parseWith } from "../../internal/schemas.js";
-import type { Cell } from "../table/cells.js";
-import { couldBeHeader, startsPlainly } from "./delimited/sniff.js";
-import { delimiters, splitSample } from "./delimited/splitter.js";
-import type { Field, LineParser, ReadOptions, Row, TextFormat } from "./parser.js";
+import { type Cell, ownText } from "../table/cells.js";
+import { headerIn, startsPlainly } from "./delimited/sniff.js";
+import type { Field, LineParser, Parsed, ReadOptions, Row, TextFormat } from "./parser.js";
 import {
   type BadLine,
   createParser,
@@ -34,94 +33,6 @@ export interface RecordReader {
   readonly counts: ReadCounts;
 }
 
-function isHeaderLine(line: string): boolean {
-  return delimiters.some((delimiter) => {
-    const [row = []] = line.includes(delimiter) ? splitSample([line], delimiter, false) : [];
-    return row.length > 1 && couldBeHeader(row);
-  });
-}
-
-/**
- * Reads a stream whose format may change, or may have been misjudged at the start. It keeps a parser
- * for each format met, so that the stream comes back from a stray line of another.
- */
-class FormatFollower implements LineParser {
-  private readonly parsers = new Map<TextFormat, LineParser>();
-  /** The latest bad line that may be the header of delimited text. */
-  private header?: string;
-  /** The lines that parsers now replaced have skipped. */
-  private skippedBefore = 0;
-
-  constructor(
-    private current: LineParser,
-    private readonly options: ReadOptions,
-  ) {
-    this.parsers.set(current.format, current);
-  }
-
-  get format(): TextFormat {
-    return this.current.format;
-  }
-
-  get fields(): readonly Field[] {
-    return this.current.fields;
-  }
-
-  get skipped(): number {
-    return [...this.parsers.values()].reduce((sum, one) => sum + one.skipped, this.skippedBefore);
-  }
-
-  parse(line: string): Row | undefined {
-    const isAsExpected = line[0] === "{" ? this.format === "json" : !"#@".includes(line[0]);
-    const shown = isAsExpected ? undefined : formatShownBy(line);
-    if (shown) this.use(this.parsers.get(shown) ?? createParser(shown, [line], this.options));
-    try {
-      return this.current.parse(line);
-    } catch (error) {
-      if (!(error instanceof InputError) || formatShownBy(line)) throw error;
-      const row = this.parseOtherwise(line);
-      if (row) return row;
-      if (this.format !== "delimited" && isHeaderLine(line)) this.header = line;
-      throw error;
-    }
-  }
-
-  end(): void {
-    this.current.end?.();
-  }
-
-  /** Tries a bad line as the first row under a new header, and in each earlier format. */
-  private parseOtherwise(line: string): Row | undefined {
-    const { header, options } = this;
-    // Without names, a parser would take any line of the right width, to no purpose.
-    const others = [...this.parsers.values()].filter(
-      (one) => one !== this.current && one.fields.at(-1)?.name !== `column_${one.fields.length}`,
-    );
-    if (header !== undefined && startsPlainly([header, line], options)) {
-      others.unshift(createParser("delimited", [header, line], options));
-    }
-    for (const other of others) {
-      try {
-        const row = other.parse(line);
-        if (row === undefined) continue;
-        this.header = undefined;
-        this.use(other);
-        return row;
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-      }
-    }
-    return undefined;
-  }
-
-  private use(parser: LineParser): void {
-    const replaced = this.parsers.get(parser.format);
-    if (replaced !== parser) this.skippedBefore += replaced?.skipped ?? 0;
-    this.parsers.set(parser.format, parser);
-    this.current = parser;
-  }
-}
-
 /** How many sets of absent fields keep their record maker. */
 const MOST_SHAPES = 256;
 
@@ -146,8 +57,14 @@ function recordMaker(first: Row, fields: readonly Field[], optional: readonly st
   };
 }
 
-/** Hands on rows as records. */
+/**
+ * Hands on rows as records. The format may change, or may have been misjudged at the start. A parser
+ * is kept for each format met, so that the stream comes back from a stray line of another.
+ */
 class RecordStream extends RowReader {
+  private readonly parsers = new Map<TextFormat, LineParser>();
+  /** The latest bad line that may be the header of delimited text. */
+  private header?: string;
   private fields: readonly Field[] = [];
   private readonly makers = new Map<string, (cells: Row) => StreamRecord>();
 
@@ -155,9 +72,52 @@ class RecordStream extends RowReader {
     super(settings, true, settings.onBadLine);
   }
 
-  protected parserFor(format: TextFormat, sample: readonly string[]): LineParser {
-    const parser = createParser(format, sample, this.options);
-    return this.options.format ? parser : new FormatFollower(parser, this.options);
+  protected override parse(text: string): Parsed {
+    const { parsers, options } = this;
+    const { format } = this.parser;
+    // A record that is kept must not keep its whole chunk alive. JSON.parse copies texts anyway.
+    const line = format === "json" ? text : ownText(text);
+    if (options.format) return this.parser.parse(line);
+    const isAsExpected = line[0] === "{" ? format === "json" : !"#@".includes(line[0]);
+    const shown = isAsExpected ? undefined : formatShownBy(line);
+    if (shown) {
+      parsers.set(format, this.parser);
+      this.parser = parsers.get(shown) ?? createParser(shown, [line], options);
+    }
+    try {
+      return this.parser.parse(line);
+    } catch (error) {
+      if (!(error instanceof InputError) || formatShownBy(line)) throw error;
+      parsers.set(this.parser.format, this.parser);
+      const row = this.parseOtherwise(line);
+      if (row) return row;
+      if (this.parser.format !== "delimited" && headerIn(line)) this.header = line;
+      throw error;
+    }
+  }
+
+  /** Tries a bad line as the first row under a new header, and in each earlier format. */
+  private parseOtherwise(line: string): Row | undefined {
+    const { header, options } = this;
+    // Without names, a parser would take any line of the right width, to no purpose.
+    const others = [...this.parsers.values()].filter(
+      (one) => one !== this.parser && one.fields.at(-1)?.name !== `column_${one.fields.length}`,
+    );
+    if (header !== undefined && startsPlainly([header, line], options)) {
+      others.unshift(createParser("delimited", [header, line], options));
+    }
+    for (const other of others) {
+      try {
+        const row = other.parse(line);
+        if (typeof row !== "object") continue;
+        this.header = undefined;
+        this.parser = other;
+        return row;
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+      }
+    }
+    return undefined;
   }
 
   protected addRow(cells: Row, fields: readonly Field[]): void {
@@ -194,7 +154,7 @@ export function createRecordReader(options: RecordReaderOptions): RecordReader {
   const reader = new RecordStream(parseWith(schema, options, "createRecordReader"));
   return {
     write: (chunk) => reader.write(chunk),
-    end: () => void reader.end(),
+    end: () => reader.end(),
     get counts() {
       return reader.counts;
     },

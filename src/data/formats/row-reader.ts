@@ -8,7 +8,7 @@ import { ArffParser } from "./arff.js";
 import { DelimitedParser } from "./delimited/parser.js";
 import { startsPlainly } from "./delimited/sniff.js";
 import { isOtherZeekLog, JsonLinesParser, syslogPrefix } from "./json.js";
-import type { Field, LineParser, ReadOptions, Row, TextFormat } from "./parser.js";
+import type { Field, LineParser, Parsed, ReadOptions, Row, TextFormat } from "./parser.js";
 import { ZeekParser } from "./zeek.js";
 
 /** What a reader has met so far. */
@@ -98,9 +98,10 @@ export abstract class RowReader {
   line = 0;
   /** The number of rows before the one that is being read. */
   rows = 0;
-  protected dropped = 0;
+  protected skipped = 0;
   private bad = 0;
-  private parser?: LineParser;
+  /** Set once the format is known. */
+  protected parser!: LineParser;
   /** The start of a line whose end is yet to come. */
   private rest = "";
   private endedInCr = false;
@@ -119,16 +120,20 @@ export abstract class RowReader {
     checkOptionsApply(options, this.format);
   }
 
-  protected abstract parserFor(format: TextFormat, sample: readonly string[]): LineParser;
+  protected parse(line: string): Parsed {
+    return this.parser.parse(line);
+  }
 
   protected abstract addRow(cells: Row, fields: readonly Field[]): void;
 
+  /** Takes back the rows so far, which a stream cannot. */
+  protected readonly dropRows?: () => void;
+
   /** Takes lines from `start` on in some quicker way, and returns where it stopped. */
-  protected addLines?(text: string, start: number, parser: LineParser): number;
+  protected addLines?(text: string, start: number): number;
 
   get counts(): ReadCounts {
-    const skipped = this.dropped + (this.parser?.skipped ?? 0);
-    return { lines: this.line, rows: this.rows, skipped, bad: this.bad };
+    return { lines: this.line, rows: this.rows, skipped: this.skipped, bad: this.bad };
   }
 
   private get format(): TextFormat {
@@ -144,17 +149,15 @@ export abstract class RowReader {
     this.isOpen = true;
   }
 
-  /** Reads what is left, and returns the parser that read it. */
-  end(): LineParser {
+  end(): void {
     this.close();
     if (this.rest !== "") this.readPiece("\n");
-    const parser = this.parser ?? this.start();
+    if (!this.parser) this.start();
     try {
-      parser.end?.();
+      this.parser.end?.();
     } catch (error) {
       this.report(error);
     }
-    return parser;
   }
 
   /** A reader is closed while it works: after a throw, part of a chunk is unread. */
@@ -178,13 +181,13 @@ export abstract class RowReader {
 
   private readLines(text: string): void {
     for (let start = 0; start < text.length; ) {
-      if (this.parser && this.addLines) start = this.addLines(text, start, this.parser);
+      if (this.parser && this.addLines) start = this.addLines(text, start);
       const end = text.indexOf("\n", start);
       if (end < 0) return;
       // Files that were joined have a mark at the start of each.
       if (text.charCodeAt(start) === BYTE_ORDER_MARK) start++;
       const line = text.slice(start, end > start && text[end - 1] === "\r" ? end - 1 : end);
-      if (this.parser) this.read(this.parser, line);
+      if (this.parser) this.read(line);
       else this.hold(line);
       start = end + 1;
     }
@@ -213,34 +216,33 @@ export abstract class RowReader {
     if (isFull || isEnough) this.start();
   }
 
-  private start(): LineParser {
+  private start(): void {
     const sample = this.sample.splice(0);
     if (!this.isStream) checkOptionsApply(this.options, this.format);
-    this.parser = this.parserFor(this.format, sample);
-    for (const line of sample) this.read(this.parser, line);
-    return this.parser;
+    this.parser = createParser(this.format, sample, this.options, this.dropRows);
+    for (const line of sample) this.read(line);
   }
 
-  private read(parser: LineParser, line: string): void {
+  private read(line: string): void {
     this.line++;
-    let cells: Row | undefined;
+    let cells: Parsed;
     try {
       if (line.length > limits.lineLength) {
         throw new InputError(`the line has more than ${limits.lineLength} characters`);
       }
-      // A record that is kept must not keep its whole chunk alive. JSON.parse copies texts anyway.
-      cells = parser.parse(this.isStream && parser.format !== "json" ? ownText(line) : line);
+      cells = this.parse(line);
     } catch (error) {
       this.report(error);
     }
-    if (cells === undefined) return;
-    this.addRow(cells, parser.fields);
+    if (cells === "skipped") this.skipped++;
+    if (typeof cells !== "object") return;
+    this.addRow(cells, this.parser.fields);
     this.rows++;
   }
 
   private report(error: unknown): void {
     if (!(error instanceof InputError)) throw error;
-    const row = !this.isStream && this.parser?.fields.length ? ` (row ${this.rows + 1})` : "";
+    const row = !this.isStream && this.parser.fields.length ? ` (row ${this.rows + 1})` : "";
     const message = `Line ${this.line}${row}: ${error.message}`;
     this.bad++;
     if (!this.onBadLine) throw new InputError(message);

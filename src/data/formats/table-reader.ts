@@ -12,9 +12,9 @@ import {
   getColumn,
   type Table,
 } from "../table/table.js";
-import type { Field, LineParser, ReadOptions, Row, TextFormat } from "./parser.js";
+import type { Field, LineParser, ReadOptions, Row } from "./parser.js";
 import { PlainRows } from "./plain-rows.js";
-import { createParser, type ReadCounts, RowReader, readOptionsShape } from "./row-reader.js";
+import { type ReadCounts, RowReader, readOptionsShape } from "./row-reader.js";
 
 /** Builds a table from text that comes in chunks. */
 export interface TableReader {
@@ -62,14 +62,12 @@ class TableBuilder extends RowReader {
     super(parseWith(z.strictObject(readOptionsShape()), options, subject), false);
   }
 
-  protected parserFor(format: TextFormat, sample: readonly string[]): LineParser {
-    return createParser(format, sample, this.options, () => {
-      this.byName.clear();
-      this.fields = [];
-      this.dropped += this.rows;
-      this.rows = 0;
-    });
-  }
+  protected override readonly dropRows = () => {
+    this.byName.clear();
+    this.fields = [];
+    this.skipped += this.rows;
+    this.rows = 0;
+  };
 
   protected addRow(cells: Row, fields: readonly Field[]): void {
     this.plain?.flush();
@@ -81,8 +79,8 @@ class TableBuilder extends RowReader {
     }
   }
 
-  protected override addLines(text: string, start: number, parser: LineParser): number {
-    const syntax = parser.plainSyntax?.();
+  protected override addLines(text: string, start: number): number {
+    const syntax = this.parser.plainSyntax?.();
     const isWorthIt = this.rows >= SHORT_TEXT && text.length <= limits.lineLength;
     if (!isWorthIt || syntax?.fields !== this.fields) return start;
     this.plain ??= new PlainRows(syntax, this.builders, this);
@@ -92,15 +90,15 @@ class TableBuilder extends RowReader {
   }
 
   finish(): Table {
-    const parser = this.end();
+    this.end();
     this.plain?.flush();
-    if (this.rows === 0) this.adopt(parser.fields);
+    if (this.rows === 0) this.adopt(this.parser.fields);
     if (this.byName.size === 0) throw new InputError("The text holds no table: it is empty");
     for (const name of this.options.optional ?? []) {
       if (!this.byName.has(name)) this.addColumn({ name });
     }
     const columns = Array.from(this.byName.values(), (builder) => builder.finish());
-    const table = labelByAlerts(createTable([...this.byName.keys()], columns), parser);
+    const table = labelByAlerts(createTable([...this.byName.keys()], columns), this.parser);
     checkCategorical(this.categorical, table.columnNames);
     return table;
   }

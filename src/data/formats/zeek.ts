@@ -10,6 +10,7 @@ import {
   Headers,
   hasJoinedLabels,
   type LineParser,
+  type Parsed,
   type PlainSyntax,
   splitJoinedLabels,
   uniqueNames,
@@ -46,7 +47,6 @@ function unescaped(text: string): string {
 export class ZeekParser implements LineParser {
   readonly format = "zeek";
   fields: readonly ZeekField[] = [];
-  skipped = 0;
   private separator = "\t";
   private setSeparator = ",";
   private empty = "(empty)";
@@ -71,7 +71,7 @@ export class ZeekParser implements LineParser {
     return this.plain;
   }
 
-  parse(line: string): Cell[] | undefined {
+  parse(line: string): Parsed {
     if (line[0] === "#") {
       this.readDirective(line);
       this.fields = this.headers.current;
@@ -79,20 +79,13 @@ export class ZeekParser implements LineParser {
     }
     const texts = line.split(this.separator);
     if (texts[0].trim() === "" && line.trim() === "") return undefined;
-    if (this.isRepeat) {
-      this.skipped++;
-      return undefined;
-    }
+    if (this.isRepeat) return "skipped";
     const fields = this.headers.choose(({ length }) => length === texts.length);
     if (fields.length === 0) throw new InputError("a row comes before the #fields line");
     if (texts.length < fields.length) splitJoinedLabels(texts);
     checkWidth(texts, fields);
     this.fields = fields;
-    const cells: Cell[] = texts;
-    for (let index = 0; index < texts.length; index++) {
-      cells[index] = this.readValue(fields[index], texts[index].trim());
-    }
-    return cells;
+    return texts.map((text, column) => this.readValue(fields[column], text.trim()));
   }
 
   private readValue(field: ZeekField, text: string): Cell {

@@ -24,10 +24,15 @@ export function isNumber(text = ""): boolean {
 }
 
 /** The decimal mark that a text proves, if it is a number that reads one way only. */
-export function provenMark(text: string): DecimalMark | undefined {
+function provenMark(text: string): DecimalMark | undefined {
   const isComma = withComma.test(text);
-  if (isComma === withPoint.test(text)) return undefined;
-  return isComma ? "," : ".";
+  return isComma === withPoint.test(text) ? undefined : isComma ? "," : ".";
+}
+
+/** The first decimal mark that some rows prove, in the columns that may hold numbers. */
+export function firstProvenMark(rows: readonly (readonly string[])[], mayBeNumber: boolean[]) {
+  const proves = (text: string, column: number) => mayBeNumber[column] && provenMark(text);
+  return provenMark(rows.find((row) => row.some(proves))?.find(proves) ?? "");
 }
 
 /** Respells one file's numbers with a decimal point and without grouping. */

@@ -6,21 +6,28 @@ import { recognizeLayout } from "../../layouts/layouts.js";
 import type { Cell } from "../../table/cells.js";
 import {
   checkWidth,
-  type DecimalMark,
   type Field,
   Headers,
   hasJoinedLabels,
   type LineParser,
+  type Parsed,
   type PlainSyntax,
   type ReadOptions,
   splitJoinedLabels,
   uniqueNames,
 } from "../parser.js";
 import { hexadecimal, readTyped, readUntyped } from "../values.js";
-import { icmpColumnOf, icmpPort, namesServices, summaryLinesOf } from "./flow-tools.js";
-import { isNumber, NumberSpelling, provenMark } from "./numbers.js";
-import { couldBeHeader, holdsNumbers, isDecoration, type Shape, sniffShape } from "./sniff.js";
-import { delimiters, RowSplitter, splitSample } from "./splitter.js";
+import { icmpColumnOf, icmpPort, namesServices } from "./flow-tools.js";
+import { firstProvenMark, isNumber, NumberSpelling } from "./numbers.js";
+import {
+  couldBeHeader,
+  headerIn,
+  holdsNumbers,
+  isDecoration,
+  type Shape,
+  sniffShape,
+} from "./sniff.js";
+import { RowSplitter } from "./splitter.js";
 
 /** In these columns, Argus writes ICMP's type and code in hexadecimal. */
 const portKey = /^(l4)?(src|source|dst|dest|destination|s|d|ds)?port$/;
@@ -52,16 +59,6 @@ function fieldsOf(shape: Shape, { categorical = [] }: ReadOptions): Field[] {
   });
 }
 
-function firstProvenMark({ rows }: Shape, mayBeNumber: boolean[]): DecimalMark | undefined {
-  for (const row of rows) {
-    for (let column = 0; column < row.length; column++) {
-      const mark = mayBeNumber[column] && provenMark(row[column]);
-      if (mark) return mark;
-    }
-  }
-  return undefined;
-}
-
 /** The part of a text that stands under one header, and how its values are read. */
 class Section implements PlainSyntax {
   readonly fields: readonly Field[];
@@ -86,10 +83,9 @@ class Section implements PlainSyntax {
     readonly shape: Shape,
     options: ReadOptions,
     isStream: boolean,
-    readonly summary: RegExp | undefined,
     before?: Section,
   ) {
-    const { delimiter, header, rows } = shape;
+    const { delimiter, header, rows, summary } = shape;
     const fields = fieldsOf(shape, options);
     this.fields = fields;
     this.splitter = new RowSplitter(delimiter, !isStream);
@@ -111,7 +107,7 @@ class Section implements PlainSyntax {
     this.icmpColumn = icmpColumnOf(shape.names);
     this.protoColumn = shape.names.map(nameKey).indexOf("proto");
     this.isOfTool = summary !== undefined || this.icmpColumn >= 0;
-    const proven = firstProvenMark(shape, this.mayBeNumber);
+    const proven = firstProvenMark(rows, this.mayBeNumber);
     this.numbers =
       before?.delimiter === this.delimiter
         ? before.numbers
@@ -124,18 +120,18 @@ class Section implements PlainSyntax {
 
   /** Whether a line is something other than a header or a row. */
   isOther(line: string): boolean {
-    return isDecoration(line) || this.summary?.test(line) === true;
+    return isDecoration(line) || this.shape.summary?.test(line) === true;
   }
 
   isSpecial(line: string): boolean {
-    if (this.isOther(line)) return true;
-    return (
-      this.icmpColumn >= 0 && this.isIcmp(line.split(this.shape.delimiter, this.protoColumn + 1))
-    );
+    return this.isOther(line) || this.isIcmp(line);
   }
 
-  private isIcmp(texts: readonly string[]): boolean {
-    return /^\W*(icmp|(1|58)\W*$)/i.test(texts[this.protoColumn]);
+  /** Whether nfdump has written a type and a code for the port. Elsewhere, 80.0 is port 80. */
+  private isIcmp(line: string): boolean {
+    if (this.icmpColumn < 0) return false;
+    const proto = line.split(this.shape.delimiter, this.protoColumn + 1)[this.protoColumn];
+    return /^\W*(icmp|(1|58)\W*$)/i.test(proto);
   }
 
   /** A line's values, with as many as there are columns if only empty ones are in the way. */
@@ -184,16 +180,10 @@ class Section implements PlainSyntax {
     return field.type ? readTyped(field, cell) : cell;
   }
 
-  readRow(texts: string[]): Cell[] {
+  readRow(texts: string[], line: string): Cell[] {
     checkWidth(texts, this.fields);
-    const { icmpColumn } = this;
-    // Elsewhere, 80.0 is port 80.
-    if (icmpColumn >= 0 && this.isIcmp(texts)) {
-      texts[icmpColumn] = icmpPort(texts[icmpColumn]);
-    }
-    const cells: Cell[] = texts;
-    for (let at = 0; at < texts.length; at++) cells[at] = this.read(at, texts[at]);
-    return cells;
+    if (this.isIcmp(line)) texts[this.icmpColumn] = icmpPort(texts[this.icmpColumn]);
+    return texts.map((text, column) => this.read(column, text));
   }
 }
 
@@ -201,7 +191,6 @@ class Section implements PlainSyntax {
 export class DelimitedParser implements LineParser {
   readonly format = "delimited";
   fields: readonly Field[];
-  skipped = 0;
   private readonly sections: Headers<Section>;
   private titleRows: number;
   private headers = 0;
@@ -214,10 +203,7 @@ export class DelimitedParser implements LineParser {
     private readonly isStream: boolean,
   ) {
     const shape = sniffShape(sample, options, !isStream);
-    this.sections = new Headers(
-      new Section(shape, options, isStream, summaryLinesOf(sample)),
-      isStream,
-    );
+    this.sections = new Headers(new Section(shape, options, isStream), isStream);
     this.fields = this.sections.current.fields;
     this.titleRows = shape.titleRows;
     this.units = shape.units?.join();
@@ -228,19 +214,19 @@ export class DelimitedParser implements LineParser {
     return section.isPlain && !section.splitter.isOpen ? section : undefined;
   }
 
-  parse(line: string): Cell[] | undefined {
+  parse(line: string): Parsed {
     const { current } = this.sections;
-    if (current.isOther(line)) return this.skip();
+    if (current.isOther(line)) return "skipped";
     const texts = current.split(line);
     if (texts === undefined) return undefined;
-    if (this.titleRows-- > 0) return this.skip();
-    if (this.isUnderHeader && texts.join() === this.units) return this.skip();
+    if (this.titleRows-- > 0) return "skipped";
+    if (this.isUnderHeader && texts.join() === this.units) return "skipped";
     this.isUnderHeader = this.followsHeader(texts, line);
     if (this.isUnderHeader) return undefined;
-    if (texts[0][0] === "#" && current.isComment(texts)) return this.skip();
+    if (texts[0][0] === "#" && current.isComment(texts)) return "skipped";
     const section = this.sections.choose((one) => one.split(line)?.length === one.fields.length);
     this.fields = section.fields;
-    return section.readRow(section === current ? texts : (section.split(line) ?? []));
+    return section.readRow(section === current ? texts : (section.split(line) ?? []), line);
   }
 
   end(): void {
@@ -248,11 +234,6 @@ export class DelimitedParser implements LineParser {
     splitter.end();
     if (this.isStream || fields === this.fields) return;
     throw new InputError("the text ends in a damaged row, or in a new header without rows");
-  }
-
-  private skip(): undefined {
-    this.skipped++;
-    return undefined;
   }
 
   /** Whether a line is a header. If it differs from the last, later rows are read by it. */
@@ -265,21 +246,19 @@ export class DelimitedParser implements LineParser {
       return ++this.headers === 1 || width > 1 || current.numeric.size > 0;
     if (options.header === false || (width === 1 && !isStream)) return false;
 
-    const mayDiffer = texts.length === 1 && !options.delimiter;
-    const other = mayDiffer ? delimiters.find((one) => line.includes(one)) : undefined;
-    const names = other ? splitSample([line], other, false)[0] : texts;
-    if (!names || !couldBeHeader(names, current.names)) return false;
+    const other = texts.length === 1 && !options.delimiter && headerIn(line, current.names);
+    const { delimiter, names } = other || { delimiter: current.shape.delimiter, names: texts };
+    if (!couldBeHeader(names, current.names)) return false;
     const isSure = current.isReplacedBy(names);
     // Other words that fit no row are a bad line, unless the next rows of a stream fit them.
     if (!isSure && (texts.length === width || names.length === 1 || !isStream)) return false;
-    const delimiter = other ?? current.shape.delimiter;
     // A column keeps its name where only the letter case has changed.
     const spellings = new Map(current.fields.map(({ name }) => [name.toLowerCase(), name]));
     const spelt = names.map((name) =>
       current.names.has(name) ? name : (spellings.get(name.toLowerCase()) ?? name),
     );
-    const shape = { delimiter, titleRows: 0, header: names, names: spelt, rows: [] };
-    sections.announce(new Section(shape, options, isStream, current.summary, current));
+    const shape = { ...current.shape, delimiter, header: names, names: spelt, rows: [] };
+    sections.announce(new Section(shape, options, isStream, current));
     if (isSure) return true;
     throw new InputError(`expected ${width} values, but found ${showValue(line)}`);
   }

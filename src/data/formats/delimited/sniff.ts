@@ -20,6 +20,8 @@ export interface Shape {
   readonly units?: readonly string[];
   /** The columns' names, which may be empty or repeated. */
   readonly names: readonly string[];
+  /** The lines of the tool that wrote it that are no flows. */
+  readonly summary?: RegExp;
   /** The sample's rows of data. */
   readonly rows: readonly (readonly string[])[];
 }
@@ -93,6 +95,13 @@ export function couldBeHeader(row: readonly string[], known?: ReadonlySet<string
   return row.every((text, at) => known?.has(text) || isName(text, at));
 }
 
+/** The delimiter and names of a line, if it could be a header of two columns or more. */
+export function headerIn(line: string, known?: ReadonlySet<string>) {
+  return delimiters
+    .map((delimiter) => ({ delimiter, names: splitSample([line], delimiter, false)[0] ?? [] }))
+    .find(({ names }) => names.length > 1 && couldBeHeader(names, known));
+}
+
 /** Whether the first row names the columns, judged against the rows below it. */
 function isHeader(row: readonly string[], below: readonly string[][]): boolean {
   if (namesForRow(row)) return false;
@@ -149,13 +158,13 @@ export function sniffShape(
   const flows = sample.filter((line) => !isDecoration(line) && !summary?.test(line));
   const lines = flows.length > 0 ? flows : sample;
   const shape = commonestShape(lines, options, mayWrap);
-  if (shape.titleRows < 2) return shape;
+  if (shape.titleRows < 2) return { ...shape, summary };
   // What seems a title may be a short file with other columns, to which a longer one was joined.
   const title = lines.filter((line) => /\w/.test(line)).slice(0, shape.titleRows);
   const first = commonestShape(title, options, mayWrap);
   const isTable = first.rows.length > 0 && first.rows[0].length === first.names.length;
   const shared = first.header?.filter((name) => name !== "" && shape.names.includes(name)) ?? [];
-  return isTable && shared.length > 1 ? first : shape;
+  return { ...(isTable && shared.length > 1 ? first : shape), summary };
 }
 
 function commonestShape(lines: readonly string[], options: ReadOptions, mayWrap: boolean): Shape {
@@ -164,10 +173,8 @@ function commonestShape(lines: readonly string[], options: ReadOptions, mayWrap:
   const rows = splitSample(lines, delimiter, mayWrap);
   const { width } = usualWidth(rows);
   if (rows.length === 0) return { delimiter, titleRows: 0, names: [], rows };
-  const first = Math.max(
-    rows.findIndex((row) => !isTitle(row, width)),
-    0,
-  );
+  const untitled = rows.findIndex((row) => !isTitle(row, width));
+  const first = Math.max(untitled, 0);
   const withHeaderAt = (at: number): Shape => {
     const [header, ...below] = rows.slice(at);
     // Where other rows are like it, it is a row of gaps or of values.
