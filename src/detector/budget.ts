@@ -1,7 +1,7 @@
 // Thresholds for a false-positive budget, by the Neyman-Pearson rule of Tong, Feng and Li (2018).
-import { readObviousLabels } from "../data/dataset/create-dataset.js";
+import { hasLabels, readLabels } from "../data/dataset/create-dataset.js";
 import type { Dataset } from "../data/dataset/dataset.js";
-import { checkTable, type Table } from "../data/table/table.js";
+import type { Table } from "../data/table/table.js";
 import { InputError, showValue } from "../internal/errors.js";
 import { withThreshold } from "./assemble.js";
 import { anyOf, type CombinedDetector } from "./combine.js";
@@ -46,10 +46,9 @@ export function allowedAlarms(normalRows: number, falsePositiveRate: number, tri
 
 /** Each detector's own scores of the normal rows. In a table with no label, those are all rows. */
 function normalScores(detectors: readonly Detector[], heldOut: Dataset | Table): Float64Array[] {
-  const isDataset = "labels" in Object(heldOut);
-  const table = isDataset ? (heldOut as Dataset).table : (heldOut as Table);
-  checkTable(table);
-  const classes = (isDataset ? (heldOut as Dataset) : readObviousLabels(table))?.classes;
+  const dataset = "labels" in Object(heldOut) ? (heldOut as Dataset) : undefined;
+  const table = dataset?.table ?? (heldOut as Table);
+  const classes = dataset?.classes ?? (hasLabels(table) ? readLabels(table).classes : undefined);
   return detectors.map((detector) =>
     withThreshold(detector, 0)
       .score(table)

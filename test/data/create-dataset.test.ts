@@ -276,6 +276,8 @@ describe("labels in doubt", () => {
     ["malicious", "needs a ticket"],
     ["attack", "closed by ops"],
     ["dos", "open"],
+    ["dos", "can't tell"],
+    ["dos", "-1"],
     ["dos", "nromal"],
     ["dos", "whitelisted"],
   ])("refuses to guess beside %s what %s means", (attack, doubtful) => {
@@ -287,6 +289,8 @@ describe("labels in doubt", () => {
 
   it("takes labels that plainly name attacks", () => {
     expect([...labelled(["benign", "malicious", "C&C", "DDoS"]).labels]).toEqual([0, 1, 1, 1]);
+    expect([...labelled(["Benign", "Attack", "Okiru", "DDoS"]).labels]).toEqual([0, 1, 1, 1]);
+    expect(labelled(["F", "T"]).classNames).toEqual(["normal", "attack"]);
     expect([...labelled(["normal", "suspicious"]).labels]).toEqual([0, 1]);
   });
 });
@@ -299,6 +303,8 @@ describe("columns that follow the capture", () => {
     labelled(label, {}, { [name]: rows.map(value) }).features.includes(name);
 
   it.each<[string, (row: number) => Cell]>([
+    ["packet_time", (row) => 0.3 * row],
+    ["ioc_match", () => +random.chance(0.1)],
     ["offset", (row) => 0.37 * row],
     ["tick", (row) => Math.floor(row / 15)],
     ["written late", (row) => row / 2 + 6 * random.next()],
@@ -313,6 +319,8 @@ describe("columns that follow the capture", () => {
   it.each<[string, (row: number) => Cell]>([
     ["total_bytes", (row) => 1.02 ** row],
     ["entropy", (row) => random.next() + (row < 420 ? 0 : 2)],
+    ["Dir", (row) => (row < 420 ? random.pick(["<-", "<->"]) : "->")],
+    ["state", (row) => (row < 420 ? "SF" : "S0")],
     ["hops", (row) => row % 13],
     ["retries", (row) => Math.max(0, row - 420) / 2],
   ])("keeps %s", (name, value) => expect(isKept(name, value)).toBe(true));

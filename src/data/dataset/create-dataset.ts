@@ -25,7 +25,7 @@ import {
   obviousLabelColumn,
   otherLabelColumns,
 } from "./find-label.js";
-import { isAttackWord, isUnjudged, normalWord } from "./label-words.js";
+import { answerPairs, isAttackWord, isUnjudged, normalWord } from "./label-words.js";
 import { ATTACK_CLASS, type Label, labelKey, NORMAL_CLASS, tidyLabel } from "./labels.js";
 
 /** Options of {@link createDataset}. Labels match whatever their case, padding or final dot. */
@@ -85,7 +85,9 @@ function tooManyClasses(column: string): InputError {
 function attackName({ label, attackClass }: Spelling, isLone: boolean): string {
   const name = [attackClass, label].find((candidate) => {
     const key = labelKey(candidate);
-    const isAnswer = isLone ? /^(-?1|0|true|false|yes|no)$/.test(key) : /^(true|yes)$/.test(key);
+    const isAnswer = isLone
+      ? key === "-1" || answerPairs.flat().includes(key)
+      : /^(true|yes)$/.test(key);
     return !isAnswer && !isUnjudged(key) && !normalWord.test(key);
   });
   return name === undefined ? ATTACK_CLASS : tidyLabel(name);
@@ -141,7 +143,7 @@ function sortKeys(
 }
 
 /** How a table's rows are labelled. */
-export interface Labelling {
+interface Labelling {
   readonly label: string;
   /** The column that names the attacks, which may be the label. */
   readonly attackClass: string;
@@ -190,11 +192,6 @@ export function readLabels(table: Table, options: DatasetOptions = {}): Labellin
 export function hasLabels(table: Table): boolean {
   checkTable(table);
   return obviousLabelColumn(table) !== undefined;
-}
-
-/** The labelling of a table that has an obvious label column. In any other, all rows count as normal. */
-export function readObviousLabels(table: Table): Labelling | undefined {
-  return hasLabels(table) ? readLabels(table) : undefined;
 }
 
 /**

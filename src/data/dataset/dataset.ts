@@ -55,6 +55,16 @@ export function rowsWhere(rowCount: number, keep: (row: number) => boolean): Int
   return rows.slice(0, kept);
 }
 
+/** The indices of the normal rows (0) or of the attacks (1). */
+export function rowsLabelled({ rowCount, labels }: Dataset, label: 0 | 1): Int32Array {
+  return rowsWhere(rowCount, (row) => labels[row] === label);
+}
+
+/** A copy of the rows of a dataset that pass a test. */
+export function filterDataset(dataset: Dataset, keep: (row: number) => boolean): Dataset {
+  return subsetDataset(dataset, rowsWhere(dataset.rowCount, keep));
+}
+
 /**
  * Merges attack classes into wider ones. A class that `groups` neither lists nor names is an error.
  *

@@ -83,7 +83,7 @@ export function isSecondLabel(
   const namesClass = (word: string) => classNames.some((one) => nameKey(one) === word);
   const hasPrefix = /^(is|type|cat|category|class|target)$/.test(words[0]);
   const isHinted =
-    /^(labels?|rule|ticket|incident|case)$/.test(words[0]) ||
+    /^(labels?|rule|ticket|incident)$/.test(words[0]) ||
     (hasPrefix && words.some(isAttackWord)) ||
     (words.some(namesClass) && !measurementName.test(key));
   return isHinted && holdsBoth(classes, 2) && attacksSetApart(values, classes) > 0;
@@ -95,12 +95,13 @@ export function isSecondLabel(
  */
 export function refuseLabelCopy(name: string, column: Column, classes: Int32Array): void {
   const values = storageOf(column);
-  if (covers(protocolName, name)) return;
+  const isState = column.kind === "categorical" && covers(/^(conn|tcp)?state$|^history$/, name);
+  if (isState || covers(protocolName, name)) return;
   if (!singlesOutNormal(values, classes) || !holdsBoth(classes, ENOUGH_OF_EACH)) return;
   const normal = labelKey(cellAt(column, classes.indexOf(0)) ?? "");
-  const namesAttacks =
+  const holdsNames =
     column.kind === "categorical" && (normalWord.test(normal) || isUnjudged(normal));
-  if (namesAttacks || (determines(classes, values) && holdsCodes(column, classes))) {
+  if (holdsNames || (determines(classes, values) && holdsCodes(column, classes))) {
     throw new InputError(
       `Column ${showValue(name)} only restates the label. List it under "ignore", or under "features" if a detector will really have it`,
     );

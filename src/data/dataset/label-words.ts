@@ -16,7 +16,7 @@ export const labelNames: readonly RegExp[] = [
   /^labels?$/,
   /^(class|target|groundtruth)$/,
   /^(is)?(attack|malicious|anomaly|intrusion)$/,
-  /^(attack|binary|class|true|traffic)(label|class)$/,
+  /^(attack|binary|class|true|traffic)(label|class)$|^labelbinary$/,
   /^attack(type|cat|category|name)$/,
 ];
 
@@ -43,7 +43,9 @@ export const normalWord =
 export const answerPairs: readonly (readonly [no: string, yes: string])[] = [
   ["0", "1"],
   ["false", "true"],
+  ["f", "t"],
   ["no", "yes"],
+  ["n", "y"],
 ];
 
 const attackWord =
@@ -98,17 +100,18 @@ export function mayMeanNormal(key: string): boolean {
 const anyAttackWord = /^(attacks?|malicious|anomal(y|ous)|abnormal|intrusion|bad|evil)$/;
 
 /** Labels that may be a class of attacks, or a state of the review. */
-const vagueWord = /^(others?|misc|mixed|open|new|closed|suspicious|suspect(ed)?|gr[ae]y)$/;
+const vagueWord =
+  /^(others?|misc|mixed|open|new|closed|suspicious|suspect(ed)?|gr[ae]y|deferred|disputed|on.?hold|-\d+)$|\?$|n['’]t |waiting|progress|insufficient/;
 
 /**
- * Of the labels that do not mean normal, one that may not mean an attack either. Where "attack" is
- * itself a label, any other must plainly name one.
+ * Of the labels that do not mean normal, one that may not mean an attack either. Where the only
+ * plain attack is "attack" itself, the labels are not classes, and so any third one is in doubt.
  */
 export function findVagueLabel(keys: readonly string[]): string | undefined {
   if (keys.length < 2) return undefined;
-  const hasAnyAttack = keys.some((key) => anyAttackWord.test(key));
-  const isPlain = (key: string) => anyAttackWord.test(key) || isAttackWord(key) || isSentence(key);
-  return keys.find((key) => vagueWord.test(key) || (hasAnyAttack && !isPlain(key)));
+  const others = keys.filter((key) => !anyAttackWord.test(key));
+  const areClasses = others.length === keys.length || others.some(isAttackWord);
+  return others.find((key) => !isSentence(key) && (vagueWord.test(key) || !areClasses));
 }
 
 const withheldJudgement =
@@ -120,7 +123,9 @@ const unjudgedWord =
 /** Whether a label says that nobody has judged the row: "unknown", "not labeled", "TBD", "---". */
 export function isUnjudged(key: string): boolean {
   const letters = key.replace(/[^\p{L}\p{N}]/gu, "");
-  if (letters === "" || unjudgedWord.test(letters)) return true;
+  // An arrow is a flow's direction, and no placeholder.
+  if (letters === "") return !/[<>]/.test(key);
+  if (unjudgedWord.test(letters)) return true;
   return withheldJudgement.test(letters) && !attackWord.test(key) && !isSentence(key);
 }
 

@@ -22,10 +22,11 @@ export const SECOND_LABEL = "a second label";
 const timeNames: readonly RegExp[] = [
   /^(ts|writets|[sl]?time|date|datetime|epoch|(date)?(first|last)(seen|switched))$/,
   /^(flow|frame|event|capture)?(start|end|created|received?|generated?)(time|date|ts|at)$/,
+  /^(ts|start|end)([mun]?s|secs?|rel|offset)$/,
   /since(capture|trace)?(start|begin|boot|epoch|midnight)|^time(generated|received|offset)$/,
-  /^(flow(start|end)(milliseconds)?|(frame|event)time(epoch)?)$/,
+  /^(flow(start|end)(milliseconds)?|(frame|event|capture)time(epoch)?)$/,
   /^(flow|frame)?(timerel(ative)?|rel(ative)?time|(start|end)?(sys)?uptime)$/,
-  /^(ts|time|date|start|event)?(year|month|week|day|weekday|dayof(week|month|year)|dow|hour|hourofday|minute|timeofday)(sin|cos)?$/,
+  /^(ts|time|date|start|event)?(year|month|week|day|weekday|dayof(week|month|year)|dow|hour|hourofday|minute|timeofday)(sin|cos|bin|bucket|slot)?$/,
 ];
 
 /** Whole names, so that `ct_dst_sport_ltm`, `orig_ip_bytes` and `idle_time` match none. */
@@ -43,9 +44,10 @@ const leakingNames: readonly (readonly [reason: string, key: RegExp])[] = [
     /^(l4|tcp|udp|id|(post)?nat|xlate)?(src|source|orig|client|s)(port|pt|p)(no|num|number)?$/,
   ],
   [SECOND_LABEL, surelyLabelName],
+  [VERDICT, /^(fw|firewall)?(policy(id|name)|rule(name)?|disposition|notices?)$/],
   [
     SENSOR,
-    /^(sensor|observer|agent(?=.)|collector|exporter|worker|node|system|probe|tap|site|tenant|dev(ice)?(?=name))(id|name|host|hostname|ip|type|version)?$/,
+    /^(sensor|observer|agent(?=.)|collector|exporter|worker|node|system|probe|tap|firewall|vantagepoint|site|tenant|dev(ice)?(?=name))(id|name|host|hostname|ip|type|version)?$/,
   ],
   [
     SENSOR,
@@ -59,7 +61,7 @@ const leakingNames: readonly (readonly [reason: string, key: RegExp])[] = [
 
 /** A word that marks a column as a judgement of the traffic, wherever it stands in the name. */
 const verdictWord =
-  /^(alert(s|ed)?|alarms?|verdict|signature|sid|severity|threat|risk|anomaly|malicious|malware|attack|intrusion|predict(ed|ion)|pred|detect(ed|ion)|blocked|reputation|flowbits|flowints|snort|suricata|cr(score|level|action))$/;
+  /^(alert(s|ed)?|alarms?|verdict|signature|sid|severity|threat|risk|anomaly|malicious|malware|attack|intrusion|predict(ed|ion)|pred|detect(ed|ion)|blocked|reputation|flowbits|flowints|snort|suricata|suspicious|intel|ioc|(black|block)list(ed)?|vt|cr(score|level|action))$/;
 
 const sensorWord = /^(sensor|worker|collector|exporter)$/;
 
@@ -83,6 +85,7 @@ const captureFileText = /\.(pcap(ng)?|binetflow)\b/i;
 
 const timeTexts: readonly RegExp[] = [
   /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?\/\d\d?\/\d\d)(T|\b)|^\d{8}[T_ -]\d{4}/,
+  /^(19|20)\d\d-([01]\d$|W\d\d)/,
   /(^|[\s_-])\d\d?:\d\d(:\d\d)?([\s.,Z+-]|[ap]m|$)/i,
   /\d[ /-]?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ /,-]*\d|^(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? +\d/i,
   /^(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?\b/i,
@@ -202,11 +205,11 @@ function numberLeak(name: string, values: Float64Array): string | undefined {
   const isMeasurement = measurementName.test(key);
   const isWhole = sample.every(Number.isInteger) && !values.some((value) => value < -1);
   // Row numbers may skip where rows were filtered out, or start again in a second file.
-  if (!isMeasurement) {
-    const isHinted = words.some((word) => timeWord.test(word));
-    if (risesSteadily(sample) && (isHinted || isWhole)) return isHinted ? TIMESTAMP : ID;
-    if (followsRowOrder(values)) return TIMESTAMP;
-  }
+  const isHinted = words.some((word) => timeWord.test(word));
+  if (!isMeasurement && risesSteadily(sample) && (isHinted || isWhole))
+    return isHinted ? TIMESTAMP : ID;
+  const mayBeClock = !isMeasurement || (isHinted && !/dur|delay|iat/.test(key));
+  if (mayBeClock && followsRowOrder(values)) return TIMESTAMP;
   if (!isWhole) return undefined;
   const distinctShare = new Set(sample).size / sample.length;
   const isNumbered =
@@ -232,7 +235,8 @@ function leakByName(name: string, column: Column): string | undefined {
   if (hasTimeName(name, column)) return TIMESTAMP;
   if (column.kind === "categorical") {
     if (words.some((word) => sensorWord.test(word))) return SENSOR;
-    const blocks = (text: string) => /^(block(ed)?|drop(ped)?|deny|denied|alert)$/i.test(text);
+    const blocks = (text: string) =>
+      /^(block(ed)?|drop(ped)?|deny|denied|reject(ed)?|reset-\w+|alert)$/i.test(text);
     if (words.includes("action") && column.categories.some(blocks)) return VERDICT;
   }
   const isVerdict =

@@ -21,7 +21,7 @@ import {
   type Table,
 } from "../table/table.js";
 import { cellToSeconds } from "../table/times.js";
-import { checkDataset, type Dataset, rowsWhere, subsetDataset } from "./dataset.js";
+import { checkDataset, type Dataset, filterDataset, rowsWhere } from "./dataset.js";
 import { isTimestamp } from "./leaks.js";
 import { groupSizes, partitionRows } from "./partition.js";
 
@@ -99,9 +99,8 @@ function groupsOf({ table, rowCount }: Dataset, groupBy?: GroupBy): Int32Array {
 }
 
 /** For each row, the rarest class in its group. A host with one attack is then dealt as an attacker. */
-function rarestClasses({ classes, classNames }: Dataset, groupOf: Int32Array): Int32Array {
-  const sizes = new Int32Array(classNames.length);
-  for (const index of classes) sizes[index]++;
+function rarestClasses({ classes }: Dataset, groupOf: Int32Array): Int32Array {
+  const sizes = groupSizes(classes);
   const rarest = new Int32Array(groupOf.length).fill(-1);
   groupOf.forEach((group, row) => {
     if (rarest[group] < 0 || sizes[classes[row]] < sizes[rarest[group]])
@@ -191,9 +190,10 @@ function checkParts(partOf: Int32Array, parts: number, groupBy?: GroupBy): void 
 }
 
 function splitAt(dataset: Dataset, partOf: Int32Array, testPart: number): Split {
-  const rows = (isTest: boolean) =>
-    rowsWhere(dataset.rowCount, (row) => (partOf[row] === testPart) === isTest);
-  return { train: subsetDataset(dataset, rows(false)), test: subsetDataset(dataset, rows(true)) };
+  return {
+    train: filterDataset(dataset, (row) => partOf[row] !== testPart),
+    test: filterDataset(dataset, (row) => partOf[row] === testPart),
+  };
 }
 
 /**

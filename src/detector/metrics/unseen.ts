@@ -1,10 +1,5 @@
 import * as z from "zod/mini";
-import {
-  checkDataset,
-  type Dataset,
-  rowsWhere,
-  subsetDataset,
-} from "../../data/dataset/dataset.js";
+import { checkDataset, type Dataset, filterDataset } from "../../data/dataset/dataset.js";
 import { type SplitOptions, splitDataset } from "../../data/dataset/split.js";
 import type { Table } from "../../data/table/table.js";
 import { InputError, showValue, showValues } from "../../internal/errors.js";
@@ -44,10 +39,7 @@ function classesToHoldOut({ classes, classNames }: Dataset, asked?: readonly str
 }
 
 function rowsOfClass(dataset: Dataset, keep: (index: number) => boolean): Dataset {
-  return subsetDataset(
-    dataset,
-    rowsWhere(dataset.rowCount, (row) => keep(dataset.classes[row])),
-  );
+  return filterDataset(dataset, (row) => keep(dataset.classes[row]));
 }
 
 /**

@@ -1,15 +1,61 @@
+// Checkpoints, and the fingerprint that keeps one from being resumed with other data or options.
+
 import * as z from "zod/mini";
+import type { Dataset } from "../../data/dataset/dataset.js";
+import { wordsOf } from "../../data/table/groups.js";
+import { getColumn, storageOf } from "../../data/table/table.js";
 import type { SearchState } from "../../evolution/types.js";
 import { canonicalText, digest } from "../../internal/digest.js";
 import { checkFormat } from "../../internal/envelope.js";
 import { InputError, showValue } from "../../internal/errors.js";
+import { identityOf } from "../../internal/identity.js";
 import { fromJson, type Json, toJson } from "../../internal/json.js";
 import { integerSchema, parseWith } from "../../internal/schemas.js";
-import type { Fingerprint } from "./fingerprint.js";
 import type { Training } from "./training.js";
 
 const FORMAT = "evo-ids checkpoint";
 const VERSION = 2;
+
+/** What a training's states depend on. */
+export interface Fingerprint {
+  readonly method: string;
+  /** A digest of the features and classes. */
+  readonly data: string;
+  /** Each option as text, or as a digest where that is long. */
+  readonly options: Readonly<Record<string, string>>;
+  /** In the same form, the defaults of version 1 checkpoints that have since changed or gone. */
+  readonly formerDefaults?: Readonly<Record<string, string>>;
+}
+
+/** A digest of everything in a dataset that a trainer reads. */
+export function digestDataset({ table, features, classes, classNames }: Dataset): string {
+  const columns = features.flatMap((name) => {
+    const column = getColumn(table, name);
+    const categories = column.kind === "categorical" ? column.categories : [];
+    return [name, JSON.stringify(categories), wordsOf(storageOf(column))];
+  });
+  return digest([...columns, JSON.stringify(classNames), classes]);
+}
+
+function optionText(value: unknown): string {
+  if (typeof value === "function") return identityOf(value);
+  if (typeof value !== "object" || value === null) return String(value);
+  // A CGP function goes by its name, as in a stored model: source text differs from build to build.
+  if ("name" in value && "arity" in value) return `${value.name}/${value.arity}`;
+  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+  return `{${fields.map(([key, field]) => `${key}: ${optionText(field)}`).join(", ")}}`;
+}
+
+/** Options as a fingerprint holds them. */
+export function digestOptions(options: object): Record<string, string> {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(
+    given.map(([name, value]) => {
+      const text = optionText(value);
+      return [name, text.length > 60 ? `#${digest([text])}` : text];
+    }),
+  );
+}
 
 /** A training's state as JSON, with what it takes to refuse the wrong data or options. */
 export interface Checkpoint extends Omit<Fingerprint, "formerDefaults"> {

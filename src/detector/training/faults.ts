@@ -1,5 +1,5 @@
 // Trainings that would give a useless detector, and so are refused.
-import { type Dataset, rowsWhere, withFeaturesOnly } from "../../data/dataset/dataset.js";
+import { type Dataset, rowsLabelled, withFeaturesOnly } from "../../data/dataset/dataset.js";
 import { type Column, getColumn, selectRows, storageOf } from "../../data/table/table.js";
 import { InputError } from "../../internal/errors.js";
 import { spacedIndices } from "../../internal/vectors.js";
@@ -13,10 +13,6 @@ const SMALL_BUDGET = 0.005;
 
 /** The share of attacks that one feature must set apart for outliers not to matter. */
 const CLEAR_SHARE = 0.95;
-
-function rowsLabelled({ rowCount, labels }: Dataset, label: number): Int32Array {
-  return rowsWhere(rowCount, (row) => labels[row] === label);
-}
 
 function sampleOf(rows: Int32Array): Int32Array {
   const places = spacedIndices(rows.length, Math.min(rows.length, SAMPLED_ATTACKS));

@@ -1,6 +1,7 @@
 import {
   type Dataset,
-  rowsWhere,
+  filterDataset,
+  rowsLabelled,
   subsetDataset,
   withFeaturesOnly,
 } from "../../data/dataset/dataset.js";
@@ -82,22 +83,13 @@ export function holdOutNormals(
   sample: NormalSample,
   random: Random,
 ): { fit: Dataset; budget: Budget } {
-  const { rowCount, labels } = dataset;
-  const rows = sample(
-    dataset,
-    rowsWhere(rowCount, (row) => labels[row] === 0),
-    rate,
-    random,
-  );
-  const isHeldOut = new Uint8Array(rowCount);
+  const rows = sample(dataset, rowsLabelled(dataset, 0), rate, random);
+  const isHeldOut = new Uint8Array(dataset.rowCount);
   for (const row of rows) isHeldOut[row] = 1;
   const narrow = withFeaturesOnly(dataset);
   const heldOut = subsetDataset(narrow, rows);
   return {
-    fit: subsetDataset(
-      narrow,
-      rowsWhere(rowCount, (row) => isHeldOut[row] === 0),
-    ),
+    fit: filterDataset(narrow, (row) => isHeldOut[row] === 0),
     budget: { rate, heldOut, allowedAlarms: allowedAlarms(rows.length, rate) },
   };
 }

@@ -1,6 +1,5 @@
-export { type Checkpoint, loadCheckpoint, saveCheckpoint } from "./checkpoint.js";
+export { type Checkpoint, type Fingerprint, loadCheckpoint, saveCheckpoint } from "./checkpoint.js";
 export { anyOfTraining, type JointState } from "./combine.js";
-export type { Fingerprint } from "./fingerprint.js";
 export type { Budget } from "./hold-out.js";
 export { islandTraining } from "./islands.js";
 export {

@@ -6,7 +6,7 @@ import {
   islandSettings,
 } from "../../evolution/islands.js";
 import type { PopulationState } from "../../evolution/types.js";
-import { digestOptions } from "./fingerprint.js";
+import { digestOptions } from "./checkpoint.js";
 import type { Training } from "./training.js";
 
 /**

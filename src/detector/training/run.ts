@@ -7,8 +7,7 @@ import {
 } from "../../evolution/run.js";
 import type { Search, SearchState } from "../../evolution/types.js";
 import { checkOptions, InputError } from "../../internal/errors.js";
-import { loadCheckpoint, saveCheckpoint } from "./checkpoint.js";
-import { digestOptions } from "./fingerprint.js";
+import { digestOptions, loadCheckpoint, saveCheckpoint } from "./checkpoint.js";
 import { controlNames, type TrainingControls } from "./options.js";
 import type { Training } from "./training.js";
 

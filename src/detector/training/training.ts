@@ -5,8 +5,8 @@ import { InputError } from "../../internal/errors.js";
 import { withThreshold } from "../assemble.js";
 import { budgetThreshold } from "../budget.js";
 import type { Detector } from "../detector.js";
+import { digestDataset, digestOptions, type Fingerprint } from "./checkpoint.js";
 import { checkSteadyBudget, whyNoAlarms } from "./faults.js";
-import { digestDataset, digestOptions, type Fingerprint } from "./fingerprint.js";
 import { type Budget, holdOutNormals, plainSample, version1Sample } from "./hold-out.js";
 import { givenOptions, type TrainerSettings } from "./options.js";
 

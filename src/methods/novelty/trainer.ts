@@ -10,7 +10,7 @@ import { createDataset } from "../../data/dataset/create-dataset.js";
 import {
   checkDataset,
   type Dataset,
-  rowsWhere,
+  rowsLabelled,
   subsetDataset,
   withFeaturesOnly,
 } from "../../data/dataset/dataset.js";
@@ -102,7 +102,7 @@ function normalTraffic(data: Dataset | Table, { features, ignore }: FeatureOptio
       '"features" and "ignore" are for a table. A dataset\'s features are chosen by createDataset',
     );
   }
-  const normal = rowsWhere(dataset.rowCount, (row) => dataset.labels[row] === 0);
+  const normal = rowsLabelled(dataset, 0);
   // With no normal rows, the training's own check gives the error.
   if (normal.length === 0 || normal.length === dataset.rowCount) return dataset;
   return subsetDataset(withFeaturesOnly(dataset), normal);
