@@ -19,6 +19,8 @@ for (const [format, type] of Object.entries({ esm: "module", cjs: "commonjs" }))
     input: entries,
     external: isPackage,
     platform: "neutral",
+    // Or an inlined constant leaves a bare import behind, which users' bundlers warn of.
+    treeshake: { moduleSideEffects: false },
     output: { dir: `dist/${format}`, format, preserveModules: true, preserveModulesRoot: "src" },
   });
   writeFileSync(`dist/${format}/package.json`, JSON.stringify({ type, sideEffects: false }));
