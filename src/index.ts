@@ -11,6 +11,7 @@ export * from "./evolution/chromosomes/index.js";
 export * from "./evolution/index.js";
 export * from "./evolution/random/index.js";
 export * from "./export/index.js";
+export * from "./fitting/index.js";
 export { InputError } from "./internal/errors.js";
 export { identified } from "./internal/identity.js";
 export { fromJson, type Json, toJson } from "./internal/json.js";

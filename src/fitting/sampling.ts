@@ -82,6 +82,15 @@ export function drawRows(importance: Float64Array, size: number, random: Random)
   return withoutRepeats(drawStratified(importance, { scale, size: room, certain: 1 }, random));
 }
 
+/**
+ * Like {@link drawRows}, but what a certain row's share of `size` has above 1 goes to no other row. So
+ * the sample shrinks as the importance gathers in a few rows.
+ */
+export function drawCapped(importance: Float64Array, size: number, random: Random): Draw {
+  const scale = size >= importance.length ? Infinity : size / sumOf(importance);
+  return withoutRepeats(drawStratified(importance, { scale, size, certain: 1 }, random));
+}
+
 /** Makes `size` draws, in which a row comes up as often as its importance says. None if all are 0. */
 export function drawWithRepeats(importance: Float64Array, size: number, random: Random): Draw {
   const scale = size / sumOf(importance);

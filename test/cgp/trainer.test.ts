@@ -16,7 +16,7 @@ import {
 } from "evo-ids";
 import { checkDetectorLaws } from "evo-ids/testing";
 import { describe, expect, it } from "vitest";
-import { labelTotals } from "../../src/fitting/totals.js";
+import { labelTotals } from "../../src/fitting/weights.js";
 import { balancedSample } from "../../src/methods/cgp/trainer.js";
 import { exclusiveOr } from "../support/exclusive-or.js";
 import { throughJson } from "../support/json.js";

@@ -62,6 +62,6 @@ describe("the network", () => {
     const table = tableFromColumns({ a: [0, 0, 1, 1], b: [0, 1, 0, 1], label: [0, 1, 1, 0] });
     const data = createDataset(table, { label: "label", normal: 0, features: ["a", "b"] });
     expect(evaluate(trainNetwork(data, { epochs: 10 }), data).accuracy).toBe(1);
-    expect(evaluate(trainLogistic(data), data).accuracy).toBeLessThan(0.8);
+    expect(() => trainLogistic(data)).toThrow(/alarms on none/);
   });
 });

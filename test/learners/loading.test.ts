@@ -24,7 +24,7 @@ function loadChanged<Model>(stored: StoredModel, change: (model: Model) => Parti
 }
 
 describe("stored trees", () => {
-  const stored = trainBoosting(data, { rounds: 3 }).toJSON();
+  const stored = trainBoosting(data, { rounds: 3, learningRate: 0.8 }).toJSON();
   const loadTree = (features: number[], cuts = features.map(() => 0)) =>
     loadChanged<TreeModel>(stored, () => ({
       trees: [
@@ -81,7 +81,7 @@ describe("stored trees", () => {
 describe("stored weights", () => {
   it("must match the inputs, and the inputs the features", () => {
     const logistic = trainLogistic(data, { epochs: 2 }).toJSON();
-    const network = trainNetwork(data, { epochs: 1, units: 2 }).toJSON();
+    const network = trainNetwork(data, { epochs: 20, units: 2 }).toJSON();
     expect(() =>
       loadChanged<LogisticModel>(logistic, ({ inputs }) => ({ inputs: inputs.slice(1) })),
     ).toThrow(/one weight/);

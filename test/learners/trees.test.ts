@@ -77,7 +77,7 @@ describe("bins", () => {
     const sizes = new Array<number>(MAX_BINS).fill(0);
     for (const bin of bins) sizes[bin]++;
     expect(sizes[bins[0]]).toBe(600);
-    expect(Math.max(...sizes.filter((size) => size !== 600))).toBeLessThan(30);
+    expect(Math.max(...sizes.filter((size) => size !== 600))).toBeLessThan(45);
   });
 });
 

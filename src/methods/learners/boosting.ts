@@ -7,7 +7,7 @@ import { parseTrainerOptions } from "../../detector/training/options.js";
 import { runTraining } from "../../detector/training/run.js";
 import { defineTraining } from "../../detector/training/training.js";
 import type { Random } from "../../evolution/random/random.js";
-import { drawRows } from "../../fitting/sampling.js";
+import { drawCapped } from "../../fitting/sampling.js";
 import type { TrainingRows } from "../../fitting/training-rows.js";
 import { attackShare } from "../../fitting/weights.js";
 import { limits } from "../../internal/limits.js";
@@ -85,7 +85,7 @@ function includeSample(
   for (let row = 0; row < values.length; row++) {
     importance[row] = weights[row] * Math.max(Math.abs(values[row]), Number.EPSILON);
   }
-  const { rows, factors } = drawRows(importance, sampleSize, random);
+  const { rows, factors } = drawCapped(importance, sampleSize, random);
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index];
     const weight = factors[index] * weights[row];

@@ -78,6 +78,7 @@ export class TreeBuilder {
   private readonly sorter: RowSorter;
   private readonly derivatives: Float64Array;
   private readonly finder: SplitFinder;
+  private readonly perNode: PerNodeSplitter;
   private readonly splitter: Splitter;
   private included = 0;
 
@@ -94,10 +95,9 @@ export class TreeBuilder {
     this.finder = new SplitFinder(this.binnings, histograms, this.sorter.rows, growth);
     const count = Math.max(1, Math.round(growth.featureShare * this.binnings.length));
     this.derivatives = histograms.amounts;
+    this.perNode = new PerNodeSplitter(this.finder, count, growth.randomCuts === true);
     this.splitter =
-      growth.drawFor === "tree"
-        ? new PerTreeSplitter(this.finder, count)
-        : new PerNodeSplitter(this.finder, count, growth.randomCuts === true);
+      growth.drawFor === "tree" ? new PerTreeSplitter(this.finder, count) : this.perNode;
   }
 
   /** Gives the next tree a row, with the loss's negative gradient and Hessian there, if that is above 0. */
@@ -113,7 +113,7 @@ export class TreeBuilder {
    * a tree to be `like`, it splits on that one's features.
    */
   grow(random: Random, like?: Tree): Tree {
-    const splitter = like ? splitterLike(like, this.finder) : this.splitter;
+    const splitter = like ? splitterLike(like, this.finder, this.perNode) : this.splitter;
     const { maxLeaves, maxDepth, l2 } = this.growth;
     const root = this.takeRoot();
     splitter.splitRoot(root, random);

@@ -29,7 +29,7 @@ export class PerNodeSplitter implements Splitter {
     private readonly randomCuts: boolean,
   ) {
     this.histogram = finder.histograms.create();
-    this.features = new Int32Array(finder.histograms.binned.binCounts.length);
+    this.features = Int32Array.from(finder.histograms.binned.binCounts.keys());
     this.drawn = new Int32Array(count);
   }
 
@@ -43,7 +43,7 @@ export class PerNodeSplitter implements Splitter {
     this.split(right, random);
   }
 
-  private split(node: TreeNode, random: Random): void {
+  split(node: TreeNode, random: Random): void {
     const { histogram, finder, features, drawn } = this;
     const isPure = Math.abs(node.gradient) >= node.hessian * (1 - 1e-12);
     if (isPure) return;
@@ -127,28 +127,34 @@ export class PerTreeSplitter implements Splitter {
 }
 
 /**
- * Splits each node on the feature that its counterpart in `tree` has, at the best cut. A version 1
- * checkpoint kept no record of its bins, so its trees are grown again on today's in this way.
+ * Splits each node on the feature that its counterpart in `tree` has, and as `otherwise` does where
+ * that fails. A version 1 checkpoint kept no record of its bins, so its trees are grown again this way.
  */
-export function splitterLike(tree: Tree, finder: SplitFinder): Splitter {
+export function splitterLike(
+  tree: Tree,
+  finder: SplitFinder,
+  otherwise: PerNodeSplitter,
+): Splitter {
   const { features, lefts } = linkTree(tree);
-  const counterparts = new Map<TreeNode, number>();
+  const leftOf = new Map<TreeNode, number>();
   const histogram = finder.histograms.create();
-  function split(node: TreeNode, counterpart: number): void {
-    const feature = features[counterpart];
-    counterparts.set(node, counterpart);
-    if (feature === LEAF) return;
-    finder.add(histogram, node, Int32Array.of(feature));
-    const filled = finder.listFilled(histogram, node, feature);
-    finder.tryAll(node, histogram, feature, filled);
-    finder.subtractFilled(histogram, histogram, feature, filled);
+  function split(node: TreeNode, counterpart: number, random: Random): void {
+    const feature = features[counterpart] ?? LEAF;
+    if (feature !== LEAF) {
+      finder.add(histogram, node, Int32Array.of(feature));
+      const filled = finder.listFilled(histogram, node, feature);
+      finder.tryAll(node, histogram, feature, filled);
+      finder.subtractFilled(histogram, histogram, feature, filled);
+    }
+    if (node.feature === LEAF) otherwise.split(node, random);
+    else leftOf.set(node, lefts[counterpart]);
   }
   return {
-    splitRoot: (root) => split(root, 0),
-    splitChildren(parent, left, right) {
-      const first = lefts[counterparts.get(parent) as number];
-      split(left, first);
-      split(right, first + 1);
+    splitRoot: (root, random) => split(root, 0, random),
+    splitChildren(parent, left, right, random) {
+      const first = leftOf.get(parent) ?? features.length;
+      split(left, first, random);
+      split(right, first + 1, random);
     },
   };
 }

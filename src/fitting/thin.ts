@@ -1,1 +1,0 @@
-export { thinRows } from "./sampling.js";

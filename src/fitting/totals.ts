@@ -1,1 +1,0 @@
-export { attackShare, classTotals, labelTotals } from "./weights.js";
