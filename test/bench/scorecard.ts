@@ -25,6 +25,7 @@ import {
   seeds,
   timed,
 } from "./harness.js";
+import { shapedTask } from "./shapes.js";
 
 const SEEDS = seeds(3);
 const accuracyTargets = {
@@ -71,7 +72,7 @@ function measure(task: TaskName) {
     unseenShare: unseen.rowCount / test.rowCount,
     rules: rules.length / SEEDS.length,
     namingRules: mean(detectors.map(({ classes }) => classes.flatMap((card) => card.rules).length)),
-    conditions: mean(rules.map(({ text }) => text.split(/ and | or /).length)),
+    conditions: mean(rules.map(({ text }) => text.split(/ and | or |, /).length)),
     seconds: mean(runs.map(({ seconds }) => seconds)),
     predicted: rate(test.rowCount, (detector) => detector.predict(test.table)),
     detected: rate(records.length, (detector) => records.map(detector.detect)),
@@ -100,7 +101,7 @@ function tasks() {
     })),
   );
   printTable(
-    "Scorecard training, in seconds (target: at most 10 times LightGBM on unsw and kdd)",
+    "Scorecard training, in seconds",
     results.map(({ task, seconds, peerSeconds }) => ({
       task,
       scorecard: seconds.toFixed(2),
@@ -118,6 +119,25 @@ function tasks() {
       "`detect`": whole(detected),
     })),
   );
+}
+
+function speed() {
+  const wide = shapedTask({ rows: 8000, numeric: 70, categorical: 7, attackShare: 0.3 });
+  const cases = [
+    ["unsw", loadTask("unsw"), 1.5],
+    ["phishing", loadTask("phishing"), 3],
+    ["8,000 rows of 77 columns", wide, 3],
+  ] as const;
+  const rows = cases.map(([name, task, target]) => {
+    const blackBox = blackBoxes(task);
+    const ours = mean(
+      SEEDS.map((seed) => timed(() => trainScorecard(task.train, { seed })).seconds),
+    );
+    const theirs = mean(SEEDS.map((seed) => blackBox("lightgbm", seed).fitSeconds));
+    const ratio = (ours / theirs).toFixed(1);
+    return { task: name, scorecard: ours.toFixed(2), LightGBM: theirs.toFixed(2), ratio, target };
+  });
+  printTable("Scorecard training beside LightGBM, in seconds, 3 seeds", rows);
 }
 
 function budget() {
@@ -160,4 +180,4 @@ function costs() {
   printTable("Scorecard on kdd's five categories: mean cost of a row, 3 seeds", rows);
 }
 
-await runSections({ tasks, budget, costs });
+await runSections({ tasks, speed, budget, costs });

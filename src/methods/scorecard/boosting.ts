@@ -42,7 +42,7 @@ const PRIORITY_DECAY = 0.5;
 /** `regularization` is for this many rows, and grows in proportion past them. */
 const REGULARIZED_ROWS = 10000;
 
-const NEW_RULE_SWEEPS = 4;
+const FEW_SWEEPS = 4;
 const FULL_SWEEPS = 12;
 /** Each round refits the points of this share of the rules. Refitting all is no more accurate. */
 const REFIT_SHARE = 1 / 3;
@@ -116,8 +116,9 @@ export class Booster {
   }
 
   private truncate(stage: Stage, kept: number): Stage {
-    const terms = this.converge(stage.terms.slice(0, stage.rounds[kept].terms));
-    const revisionsLeft = this.settings.revisions * (terms.length - this.outcomes.length);
+    const first = stage.terms.slice(0, stage.rounds[kept].terms);
+    const revisionsLeft = this.settings.revisions * (first.length - this.outcomes.length);
+    const terms = this.refitAll(first, revisionsLeft > 0 ? FEW_SWEEPS : FULL_SWEEPS);
     return { ...stage, terms, kept, revisionsLeft };
   }
 
@@ -133,7 +134,11 @@ export class Booster {
     const isBetter = this.error(odds, 0, rowCount) <= errorBefore;
     const terms = isBetter ? revised.terms : [...others, oldest];
     const revisionsLeft = terms.length > this.outcomes.length ? stage.revisionsLeft - 1 : 0;
-    return { ...revised, terms: revisionsLeft > 0 ? terms : this.converge(terms), revisionsLeft };
+    return {
+      ...revised,
+      terms: revisionsLeft > 0 ? terms : this.refitAll(terms, FULL_SWEEPS),
+      revisionsLeft,
+    };
   }
 
   /** Evolves a rule for the outcome of `seed`, from its genotype if it has one, and refits the points. */
@@ -147,7 +152,7 @@ export class Booster {
       seed.genotype,
     );
     const added = decodeScorecardRule(genotype) ? [{ genotype, outcome, points: 0 }] : [];
-    const terms = [...stage.terms, ...this.refit(odds, added, NEW_RULE_SWEEPS)].flatMap((term) =>
+    const terms = [...stage.terms, ...this.refit(odds, added, FEW_SWEEPS)].flatMap((term) =>
       term.genotype && !random.chance(REFIT_SHARE) ? term : this.refit(odds, [term], 1),
     );
     return { ...stage, terms, evaluations: stage.evaluations + evaluations };
@@ -182,9 +187,9 @@ export class Booster {
     return sumOf(this.outcomes.map((outcome) => odds.squaredError(outcome, start, end)));
   }
 
-  /** Fits the points thoroughly, on all rows. */
-  private converge(terms: readonly Term[]): readonly Term[] {
-    return this.refit(this.oddsOf(terms, this.problem.rowCount), terms, FULL_SWEEPS);
+  /** Fits all points on all rows. */
+  private refitAll(terms: readonly Term[], sweeps: number): readonly Term[] {
+    return this.refit(this.oddsOf(terms, this.problem.rowCount), terms, sweeps);
   }
 
   private oddsOf(terms: readonly Term[], fitCount: number): Odds {

@@ -153,9 +153,10 @@ export function formulaSimplifier(
       return same ? shortened(same) : formula;
     }
     // A copy, since parts are told apart by identity and one condition may stand twice.
-    let formula = shortened(JSON.parse(JSON.stringify(original)));
-    for (const condition of conditionsOf(formula)) formula = rounded(formula, condition, matcher);
-    return { formula: inReadingOrder(shortened(formula), table.columnNames), set };
+    const short = shortened(JSON.parse(JSON.stringify(original)));
+    const round = conditionsOf(short).reduce((whole, one) => rounded(whole, one, matcher), short);
+    const formula = round === short ? short : shortened(round);
+    return { formula: inReadingOrder(formula, table.columnNames), set };
   };
 }
 

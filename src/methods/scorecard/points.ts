@@ -42,10 +42,6 @@ export interface Problem extends BinnedFields {
   rowsOf(term: Term): Int32Array;
 }
 
-/** Rounds cost rows × outcomes, so a problem holds this many at most, or else `FEWEST_ROWS` rows. */
-const MOST_CELLS = 262144;
-const FEWEST_ROWS = 16384;
-
 /** Finds the rows of terms, and remembers them for as long as their genotypes are in use. */
 function termRowFinder(rows: BinnedFields): Problem["rowsOf"] {
   const { rowCount } = rows;
@@ -64,20 +60,19 @@ function termRowFinder(rows: BinnedFields): Problem["rowsOf"] {
 }
 
 /**
- * Bins the rows that have something to save, by `savings[class][outcome]`, or a weighted sample where
- * there are many. Classes are drawn by the roots of their savings, so rare ones usually stay whole.
+ * Bins the rows that have something to save, by `savings[class][outcome]`, or a weighted sample of
+ * the `most` rows. Classes are drawn by the roots of their savings, so rare ones usually stay whole.
  */
 export function createProblem(
   rows: DistinctRows,
   savings: readonly (readonly number[])[],
-  validationShare: number,
+  { most, validationShare }: { most: number; validationShare: number },
   random: Random,
 ): Problem {
   const totals = savings.map(sumOf);
   const rates = classTotals(rows).map((size, index) => Math.sqrt(totals[index] / size));
   const importance = rows.weights.map((weight, row) => weight * rates[rows.classes[row]]);
   const fields = fitFieldBins(rows, typicalRows(rows, random, importance));
-  const most = Math.max(Math.floor(MOST_CELLS / savings[0].length), FEWEST_ROWS);
   const draw = drawRows(importance, most, random);
   const { length } = draw.rows;
   const at = (values: Int32Array, places: Int32Array) =>

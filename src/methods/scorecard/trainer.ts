@@ -97,6 +97,10 @@ export type ScorecardState = StepwiseState<Stages>;
 const RULES_PER_CLASS = 2;
 const NAMING_SHARE = 0.375;
 
+// The most distinct rows that are fitted. A round of naming costs rows × classes.
+const ALARM_ROWS = 131072;
+const NAMING_ROWS = 8192;
+
 function checkRowCount(rowCount: number, validationShare: number): void {
   const needed = Math.ceil(2 / Math.min(validationShare, 1 - validationShare) - 1e-9);
   if (rowCount >= needed) return;
@@ -125,10 +129,13 @@ function prepare(dataset: Dataset, settings: Settings, random: Random) {
   const sizes = classTotals(rows);
   const prices = { costs: classCosts(rows.classNames, settings.costs, 1), sizes, rareClassLift };
   const attackClasses = [...sizes.keys()].filter((index) => index > 0 && sizes[index] > 0);
-  const boosters = [
-    alarmSavings(prices).map((saved) => [Math.max(-saved, 0), Math.max(saved, 0)]),
-    ...(attackClasses.length > 1 ? [namingSavings(prices, attackClasses)] : []),
-  ].map((savings) => new Booster(createProblem(rows, savings, validationShare, random), settings));
+  const toAlarm = alarmSavings(prices).map((saved) => [Math.max(-saved, 0), Math.max(saved, 0)]);
+  const problems = [createProblem(rows, toAlarm, { most: ALARM_ROWS, validationShare }, random)];
+  if (attackClasses.length > 1) {
+    const options = { most: NAMING_ROWS, validationShare };
+    problems.push(createProblem(rows, namingSavings(prices, attackClasses), options, random));
+  }
+  const boosters = problems.map((problem) => new Booster(problem, settings));
   // A lone label such as "1" names nothing, unless a cost matrix knows it.
   const named = sizes.length > 2 || settings.costs ? attackClasses : [];
   return { dataset, rows, boosters, named };
