@@ -20,7 +20,7 @@ for (const [format, type] of Object.entries({ esm: "module", cjs: "commonjs" }))
     external: isPackage,
     platform: "neutral",
     // Or an inlined constant leaves a bare import behind, which users' bundlers warn of.
-    treeshake: { moduleSideEffects: false },
+    optimization: { inlineConst: false },
     output: { dir: `dist/${format}`, format, preserveModules: true, preserveModulesRoot: "src" },
   });
   writeFileSync(`dist/${format}/package.json`, JSON.stringify({ type, sideEffects: false }));
