@@ -64,6 +64,7 @@ ${summary}`;
     expect(numbers(text + text, "Dst Pt")).toEqual([778, 4444, 778, 4444]);
     expect(numbers(text, "Bytes")).toEqual([56, 1_300_000]);
     expect(numbers(text, "Duration")).toEqual([0, 86_460.902]);
+    expect(() => parseTable(text.replace(/.*\n/, ""))).toThrow(/leave out -q/);
   });
 
   it("reads a format with commas under its aligned header", () => {
@@ -82,6 +83,10 @@ ${summary}`;
       .join("")
       .repeat(200)}`;
     expect(numbers(text, port)).toEqual(Array(200).fill([778, 769, 2048, 8]).flat());
+  });
+
+  it("does not take flows of six numbers for its summary", () => {
+    expect(numbers("ts,te,td,sp,dp,ibyt\n1700000000,1700000001,1,2,3,4", "ibyt")).toEqual([4]);
   });
 
   it("skips the summary of its CSV, also between joined files", () => {

@@ -3,8 +3,7 @@ import { describe, expect, it } from "vitest";
 import { eveLog, jsonLines, rowsOf, stream, zeekLog } from "./support.js";
 
 const sizes = [100, 200, 300, 400, 500, 600];
-const sizesIn = (text: string) =>
-  stream(text).records.flatMap(({ bytes }) => (bytes ? +bytes : []));
+const sizesIn = (text: string) => stream(text).records.flatMap(({ bytes }) => Number(bytes) || []);
 const linesOf = (text: string) => text.trimEnd().split("\n");
 
 const logs = {
@@ -21,6 +20,8 @@ const strays = [
   '{"cut":',
   "tail: conn.log: file truncated",
   "oops,bad",
+  "error, connection lost, retrying",
+  "udp\tunknown\tnone",
   "pkts,ra",
   "pkts",
   '3,"open',
@@ -98,6 +99,12 @@ describe("a stream", () => {
     ]);
     expect(stream(text).records.map(({ bytes }) => bytes)).toEqual([1, null, undefined]);
     expect(stream(text, { optional: ["bytes"] }).records[2].bytes).toBeNull();
+  });
+
+  it("gives records with the same fields the same keys in the same order", () => {
+    const text = jsonLines([{ a: 1, b: 2, c: 3 }, { c: 3, a: null }, { a: 1, c: 3 }, { b: 2 }]);
+    const keys = stream(text).records.map((record) => Object.keys(record).join(""));
+    expect(keys).toEqual(["abc", "ac", "ac", "b"]);
   });
 
   it("refuses an option that the format has no use for", () => {

@@ -77,6 +77,9 @@ function checkStart(line: string): void {
   if (/^\s*\[\s*(\{|$)/.test(line)) {
     throw new InputError("This is a JSON array, not lines: use tableFromRecords(JSON.parse(text))");
   }
+  if (/^\d{4}-\d\d-\d\d [\d:.]+ [\w :.]+ <?-> [\w :.]+$/.test(line)) {
+    throw new InputError("This is nfdump's aligned text without its header: leave out -q");
+  }
 }
 
 /** Throws if an option is for delimited text, and the text is not. */

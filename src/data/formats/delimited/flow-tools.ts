@@ -7,7 +7,7 @@ import { isMissing } from "../../table/cells.js";
 const nfdumpSign =
   /^\s*"?(ts\W+te\W+td\W|firstSeen\W|Date (first seen|flow start)|flows\W+bytes\W+packets\W+avg_bps)/;
 const nfdumpSummary =
-  /^"?(Summary\b|Time window:|Total flows processed:|Sys:|No match\w+ flows|flows\W+bytes\W+packets\W+avg_bps)|^\d+([,;\t|]\d+){5}[,;\t|]*$/;
+  /^"?(Summary\b|Time window:|Total flows processed:|Sys:|No match\w+ flows|flows\W+bytes\W+packets\W+avg_bps)|^\d{1,9}([,;\t|]\d+){5}[,;\t|]*$/;
 
 /** The lines that are no flows, if the sample is from a program that writes some. */
 export function summaryLinesOf(sample: readonly string[]): RegExp | undefined {
@@ -19,7 +19,7 @@ export function summaryLinesOf(sample: readonly string[]): RegExp | undefined {
 
 /** nfdump's aligned text has this header even above `-o fmt:` with commas. */
 const alignedNfdump = /^Date (first seen|flow start) +\w[^,;\t|]*$/;
-const alignedArgus = /^ *(StartTime|LastTime) {2,}\w[^,;\t|]*$/;
+const alignedArgus = /^ +(StartTime|LastTime|SrcAddr|DstAddr) {2,}\w[^,;\t|]*$/;
 
 /** Whether a line is the header of nfdump's or Argus's aligned text. */
 export function isAlignedHeader(line: string): boolean {

@@ -163,10 +163,11 @@ class Section implements PlainSyntax {
     const shared = names.filter((name) => keys.has(nameKey(name))).length;
     if (names.length !== fields.length) return shared > 0;
     if (shared > names.length / 2) return true;
-    if (numeric.size > 0 && names.every((name) => fieldWord.test(name))) return true;
-    // One word for a number may be a damaged row, so it takes more to show that all names changed.
-    const mayAllChange = names.length > 2 || !shape.header;
-    return shared > 0 ? numeric.size > 0 : numeric.size > 1 && mayAllChange;
+    if (numeric.size === 0) return false;
+    if (shared > 0 || names.every((name) => fieldWord.test(name))) return true;
+    // Words for numbers may be a damaged row or a message, so it takes more to rename every column.
+    const looksNamed = names.some((name) => fieldWord.test(name) || /^\w$|\w[_.]\w|\d$/.test(name));
+    return numeric.size > 1 && (!shape.header || (names.length > 2 && looksNamed));
   }
 
   read(column: number, text: string): Cell {
@@ -252,11 +253,10 @@ export class DelimitedParser implements LineParser {
     const isSure = current.isReplacedBy(names);
     // Other words that fit no row are a bad line, unless the next rows of a stream fit them.
     if (!isSure && (texts.length === width || names.length === 1 || !isStream)) return false;
-    // A column keeps its name where only the letter case has changed.
+    // The columns keep their names where only the letter case has changed.
     const spellings = new Map(current.fields.map(({ name }) => [name.toLowerCase(), name]));
-    const spelt = names.map((name) =>
-      current.names.has(name) ? name : (spellings.get(name.toLowerCase()) ?? name),
-    );
+    const respelt = names.flatMap((name) => spellings.get(name.toLowerCase()) ?? []);
+    const spelt = new Set(respelt).size === names.length ? respelt : names;
     const shape = { ...current.shape, delimiter, header: names, names: spelt, rows: [] };
     sections.announce(new Section(shape, options, isStream, current));
     if (isSure) return true;
