@@ -119,8 +119,11 @@ function usedTexts({ codes, categories }: CategoricalColumn) {
 
 /** Some of the numbers above 0, in row order. An id or a time that is unset is a gap, 0 or −1. */
 function sampleNumbers(values: Float64Array): number[] {
-  const sample = spacedValues(values, Math.min(values.length, SAMPLED_NUMBERS));
-  return Array.from(sample).filter((value) => value > 0);
+  const sample: number[] = [];
+  for (const value of spacedValues(values, Math.min(values.length, SAMPLED_NUMBERS))) {
+    if (value > 0) sample.push(value);
+  }
+  return sample;
 }
 
 function risesSteadily(sample: readonly number[]): boolean {
@@ -165,12 +168,15 @@ function holdsTimes(name: string, sample: readonly number[]): boolean {
   return sample.length >= ENOUGH_VALUES && (sample.every(isSerialDay) || sample.every(isFileTime));
 }
 
+function spellsTimes(sample: readonly string[]): boolean {
+  return shareOf(sample, (text) => timeTexts.some((form) => form.test(text))) > 0.8;
+}
+
 /** Whether a column's values are dates or times of day, in any usual form and whatever its name. */
 export function hasTimeValues(name: string, column: Column): boolean {
-  if (column.kind === "numeric") return holdsTimes(name, sampleNumbers(column.values));
-  return (
-    shareOf(usedTexts(column).sample, (text) => timeTexts.some((form) => form.test(text))) > 0.8
-  );
+  return column.kind === "numeric"
+    ? holdsTimes(name, sampleNumbers(column.values))
+    : spellsTimes(usedTexts(column).sample);
 }
 
 function isFlag(column: Column): boolean {
@@ -193,6 +199,7 @@ export function isTimestamp(name: string, column: Column): boolean {
 
 function textLeak(column: CategoricalColumn): string | undefined {
   const { distinct, rows, sample } = usedTexts(column);
+  if (spellsTimes(sample)) return TIMESTAMP;
   if (shareOf(sample, (text) => addressText.test(text)) > 0.8) return ADDRESS;
   if (shareOf(sample, (text) => captureFileText.test(text)) > 0.8) return SENSOR;
   const isUnique = rows >= ENOUGH_VALUES && distinct > 0.9 * rows;
@@ -201,6 +208,7 @@ function textLeak(column: CategoricalColumn): string | undefined {
 
 function numberLeak(name: string, values: Float64Array): string | undefined {
   const [key, words, sample] = [nameKey(name), wordsIn(name), sampleNumbers(values)];
+  if (holdsTimes(name, sample)) return TIMESTAMP;
   if (sample.length < ENOUGH_VALUES - 1) return undefined;
   const isMeasurement = measurementName.test(key);
   const isWhole = sample.every(Number.isInteger) && !values.some((value) => value < -1);
@@ -250,8 +258,6 @@ function leakByName(name: string, column: Column): string | undefined {
 export function findLeak(name: string, column: Column): string | undefined {
   const byName = leakByName(name, column);
   if (byName !== undefined) return byName;
-  const byValues =
-    (hasTimeValues(name, column) ? TIMESTAMP : undefined) ??
-    (column.kind === "numeric" ? numberLeak(name, column.values) : textLeak(column));
+  const byValues = column.kind === "numeric" ? numberLeak(name, column.values) : textLeak(column);
   return byValues && `${byValues}, by its values`;
 }
