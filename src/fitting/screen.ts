@@ -22,7 +22,7 @@ function binEdges({ features, columns }: TrainingRows, at: number): Float64Array
 }
 
 /** The Poisson log-likelihood ratio. Chance takes it past x less than about once in eˣ times. */
-function surprise(observed: number, expected: number): number {
+export function surprise(observed: number, expected: number): number {
   return (observed > 0 ? observed * Math.log(observed / expected) : 0) - observed + expected;
 }
 

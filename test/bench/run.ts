@@ -13,6 +13,7 @@ const files = [
   "ga",
   "misuse",
   "rules",
+  "signatures",
   "scorecard",
   "stacking",
   "fuzzy",

@@ -95,7 +95,7 @@ describe("bundles", () => {
     return { files, code: outputFiles[0].text, bytes: gzipSync(outputFiles[0].contents).length };
   }
 
-  test("each operator is under 2 kB gzipped", async () => {
+  test("each operator is under 2 kB gzipped, or 4 kB if it reads the data", async () => {
     const names = Object.keys(await import("evo-ids")).filter((name) =>
       /(Mutation|Crossover|Selection)$/.test(name),
     );
@@ -104,7 +104,9 @@ describe("bundles", () => {
     );
     console.log(`largest operator: ${Math.max(...sizes.map(([, bytes]) => bytes))} bytes`);
     expect(sizes.length).toBeGreaterThan(15);
-    expect(sizes.filter(([, bytes]) => bytes >= 2000)).toEqual([]);
+    // Those of signatures search the training rows for their change, and share that code.
+    const limitOf = (name: string) => (/^(\w+Rule|rule|signature)[MC]/.test(name) ? 4000 : 2000);
+    expect(sizes.filter(([name, bytes]) => bytes >= limitOf(name))).toEqual([]);
   });
 
   test("loading and running a CGP model is under 17 kB gzipped, with no trainer", () => {

@@ -23,7 +23,7 @@ function opposite(formula: Formula, hasGaps: (field: string) => boolean): Formul
   return hasGaps(formula.field) ? negate(formula) : { ...formula, test: OPPOSITES[formula.test] };
 }
 
-/** One condition that says what both say, if there is one. `added` is known to be the stricter. */
+/** One condition that says what both say, if there is one. */
 function merged(old: Formula, added: Formula): Formula | undefined {
   if ("gate" in old || "gate" in added || old.field !== added.field) return undefined;
   if (isComparison(old) && isComparison(added)) {

@@ -7,17 +7,18 @@ import type { DistinctRows } from "../../fitting/training-rows.js";
 import { extremesOf } from "../../internal/vectors.js";
 import type { SignatureField } from "./genotype.js";
 
-const THRESHOLDS = 254;
+const THRESHOLDS = 128;
+const MOST_CODES = 200;
 
-/** The share of the typical rows that must have a number for `=` to test it: a code, or an exact size. */
-const CODE_SHARE = 0.002;
-const SIZE_SHARE = 0.01;
+/** The share of the typical attacks that must have a number for `=` to test it: a code, or an exact size. */
+const CODE_SHARE = 0.003;
+const SIZE_SHARE = 0.015;
+
+/** The share of the typical normal rows that must have a number for `!=` to test it. */
+const EXCLUDED_SHARE = 0.05;
 
 /** The values of sizes and of ports are alike, a few common and many rare, so only a name tells them apart. */
 const SIZE_NAME = /byte|octet|size|len|mean|avg|pkt|packet|count|dur|load|rate|win/i;
-
-/** How many of a field's commonest numbers `!=` may name. Any rarer one would be an accident. */
-const EXCLUDABLE = 4;
 
 /** Whether a field counts something: it has many values, and the commonest are all among the least. */
 function isCount(commonestFirst: readonly number[], least: number): boolean {
@@ -42,20 +43,32 @@ function numericFields(
     Number.isFinite,
   );
   if (!sample.every(Number.isInteger)) return [ordered];
-  const isSize = SIZE_NAME.test(field);
-  const fewest = Math.max((isSize ? SIZE_SHARE : CODE_SHARE) * typical.length, 3);
-  const listed = listedBins(rows, field, typical, undefined, fewest);
-  const values = listed.values as readonly number[];
+  const commonIn = (some: Int32Array, share: number) =>
+    listedBins(rows, field, some, MOST_CODES, Math.max(share * some.length, 3))
+      .values as readonly number[];
   const [least, most] = extremesOf(sample);
-  if (values.length === 0 || isCount(values, least)) return [ordered];
+  if (isCount(commonIn(typical, CODE_SHARE), least)) return [ordered];
+  const isSize = SIZE_NAME.test(field);
+  const [normal, attacks] = [0, 1].map((label) =>
+    typical.filter((row) => rows.labels[row] === label),
+  );
+  const included = commonIn(attacks, isSize ? SIZE_SHARE : CODE_SHARE);
+  // At either end of the values, a threshold says what `!=` would.
+  const excluded = commonIn(normal, EXCLUDED_SHARE).filter(
+    (value) => value > least && value < most,
+  );
+  const values = [...new Set([...included, ...excluded])].sort((a, b) => a - b);
+  if (values.length === 0) return [ordered];
+  const listed = {
+    field,
+    isOrdered: false,
+    values,
+    excludable: values.map((value) => excluded.includes(value)),
+  } as const;
   // A flag reads best as `= 1`.
   const isFlag =
     !isSize && values.length === 2 && ordered.values.length === 1 && least >= -1 && most <= 1;
-  // At either end of the values, a threshold says what `!=` would.
-  const excludable = values.map(
-    (value, bin) => !isSize && bin < EXCLUDABLE && value > least && value < most,
-  );
-  return [...(isFlag ? [] : [ordered]), { ...listed, excludable }];
+  return isFlag ? [listed] : [ordered, listed];
 }
 
 /** Chooses the thresholds and values of every feature. */

@@ -48,11 +48,12 @@ function budgetCost(falseAlarms: number, allowed: number, attacks: number) {
   };
 }
 
+/** The share of the bound below that predicted best on validation rows. */
 const OPTIMISM = 0.4;
 
 /**
  * How many errors a condition removes by chance alone. By description length, it is worth
- * ln(choices) / ln(odds against an error) of them. That bound is cautious, and a part of it predicts best.
+ * ln(choices) / ln(odds against an error) of them.
  */
 function optimism({ missed, falseAlarms }: SignatureErrors, problem: SignatureProblem): number {
   const { totalAttacks, totalNormal } = problem.coverage;

@@ -45,7 +45,11 @@ export function tidySets(
   return nonDominated(population).map(({ genotype }) => {
     const prices = assess(genotype, problem);
     const condition = Math.max(prices.condition, LEAST_SAVING * prices.cost);
-    return tidier.tidy(genotype, { ...prices, condition }, ROUNDING_COST * prices.cost);
+    return tidier.tidy(
+      tidier.significant(genotype),
+      { ...prices, condition },
+      ROUNDING_COST * prices.cost,
+    );
   });
 }
 

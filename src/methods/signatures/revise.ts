@@ -236,6 +236,8 @@ class Revision {
         const [caught, alarms, undone] = [wanted, quiet, silenced].map((rows) =>
           this.count(this.match(formula, rows)),
         );
+        // A listed number that catches one row only memorises it.
+        if (wider.test === "in" && typeof value === "number" && caught < 2) continue;
         // A new rule would take about two conditions, so a widening must cost less than those.
         const cost = alarms + price * (formulaSize(wider) - formulaSize(part));
         if (undone === 0 && cost < 2 * price && worth * caught - cost > most)

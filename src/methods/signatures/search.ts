@@ -40,18 +40,24 @@ export function bestOfEachSize(): Replacement<SignatureSet> {
 }
 
 const CHILDREN = 8;
-const TOURNAMENT = 5;
-const CROSSOVER_RATE = 0.7;
+
+/**
+ * Strong selection and much crossover improve the largest sets fastest, but tie all sets to the same
+ * first rules. So a search that can afford it first explores with weak selection, for this share of
+ * the generations that it has beyond the fewest.
+ */
+const EXPLORING_SHARE = 0.7;
+const FEWEST_GENERATIONS = 80;
 
 /** Generations × rows that a search of up to 48 conditions spends by default. */
 const WORK = 4_000_000;
 
 /** By default a search ends after this many generations with no gain, for each condition of its best set. */
-const PATIENCE = 2;
+const PATIENCE = 5;
 
 /** A generation's time grows with the rows, so a search on few rows can afford more of them. */
 function usualGenerations({ coverage, totalConditions }: SignatureProblem): number {
-  const affordable = Math.min(Math.max(WORK / coverage.rows.rowCount, 80), 500);
+  const affordable = Math.min(Math.max(WORK / coverage.rows.rowCount, FEWEST_GENERATIONS), 500);
   return Math.round(affordable * Math.max(totalConditions / 48, 1));
 }
 
@@ -65,6 +71,15 @@ export function signatureSearch(
     crossover = ruleCrossover,
     fitness = signatureFitness,
   } = options;
+  const variation = { mutate: mutate(problem), crossover: crossover(problem), children: CHILDREN };
+  const breeding = (size: number, crossoverRate: number) =>
+    selectAndVary({
+      ...variation,
+      select: tournamentSelection({ size, independent: true }),
+      crossoverRate,
+    });
+  const [explore, exploit] = [breeding(2, 0.15), breeding(5, 0.6)];
+  const exploring = EXPLORING_SHARE * (usualGenerations(problem) - FEWEST_GENERATIONS);
   const growRule = growRuleMutation(problem);
   const search = geneticAlgorithm<SignatureSet>({
     goal: "minimize",
@@ -74,13 +89,8 @@ export function signatureSearch(
       for (let grown = 0; grown <= index; grown++) set = growRule(set, random);
       return set;
     },
-    breed: selectAndVary({
-      select: tournamentSelection({ size: TOURNAMENT, independent: true }),
-      crossover: crossover(problem),
-      crossoverRate: CROSSOVER_RATE,
-      mutate: mutate(problem),
-      children: CHILDREN,
-    }),
+    breed: (population, context) =>
+      (context.generation <= exploring ? explore : exploit)(population, context),
     replace: bestOfEachSize(),
     fitness: fitness(problem),
     generations: options.generations ?? usualGenerations(problem),

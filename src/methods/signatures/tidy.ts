@@ -1,5 +1,7 @@
 // What is done to an evolved set before anyone reads it: pruning, rounding and, for a budget, tightening.
 import { createRowSet, listRows, type RowSet } from "../../fitting/row-sets.js";
+import { surprise } from "../../fitting/screen.js";
+import { sumOf } from "../../internal/vectors.js";
 import type { Prices } from "./fitness.js";
 import {
   conditionKey,
@@ -54,6 +56,12 @@ function significantDigits(value: number): number {
   return value.toExponential().replace(/e.*|\D/g, "").length;
 }
 
+/** A rule that alone catches more attacks than this is not tested for chance. */
+const FEW_ATTACKS = 50;
+
+/** Neighbouring thresholds are much the same choice, so only this share of ln(choices) is asked for. */
+const CHANCE_SHARE = 0.6;
+
 /** Where a threshold can move for a small loss: from bin `low` to bin `high`. */
 interface Leeway {
   readonly low: number;
@@ -94,6 +102,37 @@ export class Tidier {
       if (shorter) return this.pruned(replaced(set, index, shorter), prices);
     }
     return set;
+  }
+
+  /**
+   * Whether a rule of few rows may be an accident of a mixed region: one of its conditions alone has so
+   * many attacks that, among all the choices for the others, some would look this pure by chance.
+   */
+  private isChance(signature: Signature): boolean {
+    const { coverage, fields } = this.problem;
+    const countsOf = (conditions: Signature) => {
+      const counts = coverage.classCounts(coverage.narrow(this.open, conditions, this.reached));
+      return { attacks: sumOf(counts) - counts[0], normal: counts[0] };
+    };
+    const { attacks, normal } = countsOf(signature);
+    if (attacks > FEW_ATTACKS || signature.length === 1) return false;
+    const logChoices = ({ feature, bins }: SignatureCondition) =>
+      bins.length * Math.log(fields.length * (fields[feature].values.length + 1));
+    return signature.some((condition, place) => {
+      const region = countsOf([condition]);
+      const scale = (attacks + normal) / (region.attacks + region.normal);
+      const evidence =
+        surprise(attacks, scale * region.attacks) + surprise(normal, scale * region.normal);
+      return evidence < CHANCE_SHARE * sumOf(without(signature, place).map(logChoices));
+    });
+  }
+
+  /** A set without the rules that may be accidents. */
+  significant(set: SignatureSet): SignatureSet {
+    return set.filter((signature, index) => {
+      this.problem.coverage.unmatched(set, this.open, index);
+      return !this.isChance(signature);
+    });
   }
 
   /** How far a threshold on the reached rows can move, either way, and lose no more than `slack`. */

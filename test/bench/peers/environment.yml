@@ -7,6 +7,8 @@ dependencies:
     pandas,
     scikit-learn,
     lightgbm,
+    imodels,
+    matplotlib,
     deap,
     pymoo,
     scikit-fuzzy,
