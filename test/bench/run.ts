@@ -8,6 +8,7 @@ import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 
 const files = [
+  "methods",
   "builds",
   "cgp",
   "ga",
