@@ -6,6 +6,7 @@ import { element, showText } from "./dom.js";
 const rewordings: readonly (readonly [RegExp, string])[] = [
   [/^(?:create|split)Dataset: /, ""],
   [/, or pass normal: \[\] if all rows are attacks$/, ""],
+  [/The columns, from the last, are .*$/s, "The method novelty needs no labels"],
   [/trainNovelty learns/, "The method novelty learns"],
   [/train for longer/, "try another method"],
   [/use tableFromRecords\(.*$/, "save it with one object to a line"],

@@ -10,6 +10,9 @@ const CURRENT = { r: 5.5, fill: "var(--alarm)", stroke: "white" };
 
 const tickFormat = (share: number) => `${Number((100 * share).toPrecision(3))}%`;
 
+const shortNumber = (value: number) =>
+  value !== 0 && Math.abs(value) < 0.001 ? value.toExponential(1) : String(+value.toPrecision(4));
+
 function draw(id: string, options: Plot.PlotOptions) {
   const holder = element(id);
   holder.hidden = false;
@@ -26,10 +29,10 @@ export function drawConvergence({ goal, steps }: Convergence): void {
   draw("convergence", {
     ariaLabel: `Convergence: ${label} by step`,
     height: 150,
-    marginLeft: 48,
+    marginLeft: 52,
     marginBottom: 34,
     x: { label: "step", ticks: 4 },
-    y: { label, labelArrow: "none", grid: true, ticks: 4, nice: true },
+    y: { label, labelArrow: "none", grid: true, ticks: 4, nice: true, tickFormat: shortNumber },
     marks: [
       Plot.line(steps, { ...position, stroke: ACCENT, strokeWidth: 2 }),
       Plot.dot(steps.slice(-1), { ...position, fill: ACCENT }),

@@ -30,8 +30,9 @@ function showRules({ rules, base, threshold = 0 }: RuleSet): void {
   const caption = isCard
     ? `A row starts from ${base} points. The counts are of test rows.`
     : "Any rule raises an alarm. The counts are of test rows: “alone” is what no other rule catches.";
+  const allows = rules.some(({ action }) => action === "allow");
   element("rules").replaceChildren(
-    create("caption", {}, caption),
+    create("caption", {}, caption, allows ? " They include rows that an allow rule silences." : ""),
     create(
       "thead",
       {},

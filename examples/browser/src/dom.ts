@@ -21,11 +21,6 @@ export function showText(id: string, text = ""): void {
   Object.assign(element(id), { textContent: text, hidden: text === "" });
 }
 
-/** Fills a list with texts. */
-export function showList(id: string, items: readonly string[]): void {
-  element(id).replaceChildren(...items.map((item) => create("li", {}, item)));
-}
-
 /** A share from 0 to 1, in percent. A share of no rows is NaN. */
 export function percent(share: number, digits = 2): string {
   return Number.isNaN(share) ? "n/a" : `${(100 * share).toFixed(digits)}%`;

@@ -10,7 +10,10 @@ function save({ file, content }: Partial<Export> = {}): void {
 }
 
 /** Shows a button for each format. It saves from `current`, which waits for any change under way. */
-export function showDownloads(exports: readonly Export[], current: () => Promise<Export[]>): void {
+export function showDownloads(
+  exports: readonly Export[],
+  current: () => Promise<readonly Export[]>,
+): void {
   // The formats that can be had come first.
   const refusals = [...new Set([undefined, ...exports.map(({ refusal }) => refusal)])];
   const groups = refusals.map((refusal, index) => {
@@ -25,5 +28,8 @@ export function showDownloads(exports: readonly Export[], current: () => Promise
       });
     return create("div", {}, ...buttons, refusal ? create("small", { id }, refusal) : "");
   });
-  element("formats").replaceChildren(...groups);
+  // Where nothing differs the old buttons stay, and keep the focus or a click that has begun.
+  const holder = element("formats");
+  const text = groups.map(({ textContent }) => textContent).join("");
+  if (holder.textContent !== text) holder.replaceChildren(...groups);
 }

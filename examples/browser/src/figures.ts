@@ -2,7 +2,7 @@
 import type { ClassDetection, Evaluation } from "evo-ids";
 import { inPageTerms } from "./advice.js";
 import { drawRoc } from "./charts.js";
-import { counted, create, element, percent, showList, showText, whole } from "./dom.js";
+import { counted, create, element, percent, showText, whole } from "./dom.js";
 import type { Review } from "./worker/review.js";
 import type { Outcome } from "./worker/session.js";
 
@@ -45,8 +45,8 @@ function unseenText({ rows, unseenRows: unseen }: Evaluation): string {
   return `On the ${counted(unseen.rows, "row")} unlike any training row: ${percent(unseen.detectionRate)} detected, ${percent(unseen.falsePositiveRate)} false positives.`;
 }
 
-/** Shows the rates, the confusion matrix, the classes, the ROC curve and the audit. */
-export function showFigures({ evaluation, curve, findings }: Review): void {
+/** Shows the rates, the confusion matrix, the classes and the ROC curve. */
+export function showFigures({ evaluation, curve }: Review): void {
   for (const name of RATES) {
     const [low, high] = evaluation.intervals[name].map((end) => (100 * end).toFixed(1));
     element(`${name}-value`).textContent = percent(evaluation[name]);
@@ -61,11 +61,15 @@ export function showFigures({ evaluation, curve, findings }: Review): void {
   showText("unseen", unseenText(evaluation));
   element("classes-panel").hidden = byClass.length === 0;
   element("classes").replaceChildren(...byClass.map(classRow));
-  element("audit-panel").hidden = findings.length === 0;
-  showList("findings", findings);
   element("area").textContent = curve
     ? `ROC area ${curve.area.toFixed(4)}`
     : "no ROC curve: the test rows are of one class";
   element("roc").hidden = !curve;
   if (curve) drawRoc(curve.points, evaluation);
+}
+
+/** Lists what the audit found, if anything. */
+export function showAudit(findings: readonly string[]): void {
+  element("audit-panel").hidden = findings.length === 0;
+  element("findings").replaceChildren(...findings.map((finding) => create("li", {}, finding)));
 }

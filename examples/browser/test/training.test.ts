@@ -84,6 +84,14 @@ describe("Stop", () => {
     expect((await model()).kind).toBe("cgp");
   });
 
+  test("pressed again discards the training", async () => {
+    await start("cgp-paper");
+    await page.waitForSelector("#convergence svg");
+    await button("Stop").evaluate((stop) => [stop.click(), stop.click()]);
+    expect(await text("status")).toBe("Stopped, with no detector.");
+    expect(await page.isVisible("#convergence")).toBe(false);
+  });
+
   test("before the first step gives no detector, and Train works again", async () => {
     await page.evaluate(() => {
       for (const id of ["train", "stop"]) document.getElementById(id).click();

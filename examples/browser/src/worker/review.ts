@@ -70,19 +70,21 @@ function stopsOf(scores: Float64Array, thresholds: readonly number[]): number[] 
   return [...new Set([...sample, ...thresholds])].sort((a, b) => a - b);
 }
 
-/** Makes the function that measures a choice on the test rows. It throws if the rule text is wrong. */
+/** Measures the user's choices for one trained detector. */
 export function createReviewer(trained: Detector, { train, test }: Split) {
   const scoresOf = (detector: Detector) => withThreshold(detector, 0).score(test.table);
   // A black box may be slow to score, and only its threshold can change.
   const fixedScores = ruleSetOf(trained) ? undefined : scoresOf(trained);
   const hasBothClasses = new Set(test.labels).size === 2;
+  let detector = trained;
 
-  return async ({ size = -1, text, threshold }: Choice) => {
+  /** The figures of a choice on the test rows. It throws if the rule text is wrong. */
+  async function review({ size = -1, text, threshold }: Choice) {
     const chosen =
       text === undefined ? (pointsOf(trained)[size]?.detector ?? trained) : parseRules(text);
     const moved = withThreshold(chosen, threshold ?? chosen.threshold);
     const isRules = ruleSetOf(moved) !== undefined;
-    const detector = isRules ? measureRules(moved, train) : moved;
+    detector = isRules ? measureRules(moved, train) : moved;
     const scores = fixedScores ?? scoresOf(detector);
     const margins = scores.map((score) => score - detector.threshold);
     const curve = hasBothClasses ? rocCurve(test.labels, scores) : undefined;
@@ -94,12 +96,21 @@ export function createReviewer(trained: Detector, { train, test }: Split) {
       stops: stopsOf(scores, [0, trained.threshold, detector.threshold]),
       evaluation: evaluateVerdicts(margins, test, { train }),
       curve: curve && { ...curve, points: thinned(curve.points) },
-      findings: auditDetector(detector, train).map(({ text }) => text),
-      exports: exportsOf(detector),
       drawing: detector.kind === "cgp" ? await draw(detector) : undefined,
     };
-  };
+  }
+
+  /** What is too slow to follow a slider: the audit and the files of the last choice. */
+  function details() {
+    const findings = auditDetector(detector, train).map(({ text }) => text);
+    return { findings, exports: exportsOf(detector) };
+  }
+
+  return { review, details };
 }
 
+/** See {@link createReviewer}. */
+export type Reviewer = ReturnType<typeof createReviewer>;
+
 /** All that the page shows of a detector. */
-export type Review = Awaited<ReturnType<ReturnType<typeof createReviewer>>>;
+export type Review = Awaited<ReturnType<Reviewer["review"]>>;

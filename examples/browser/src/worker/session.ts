@@ -3,7 +3,7 @@ import { expose } from "comlink";
 import { generateTraffic, type Progress, runTrainingAsync, type Table } from "evo-ids";
 import { methods } from "../../../shared/methods.js";
 import { type FileOptions, readStream } from "../../../shared/read.js";
-import { type Choice, createReviewer, frontOf, thinned } from "./review.js";
+import { type Choice, createReviewer, frontOf, type Reviewer, thinned } from "./review.js";
 import { describeColumns, prepareRows, type RowOptions, summarizeRows } from "./rows.js";
 
 /** What to train, and on which rows. */
@@ -22,7 +22,7 @@ const REPORT_MILLISECONDS = 250;
 
 let fileTable: Table | undefined;
 let stopper = new AbortController();
-let reviewer: ReturnType<typeof createReviewer>;
+let reviewer: Reviewer;
 
 const session = {
   /** Without a file, the session is on generated traffic. */
@@ -61,7 +61,9 @@ const session = {
   /** Ends the training after its current step, with the best detector so far. */
   stop: () => stopper.abort(),
 
-  review: (choice: Choice) => reviewer(choice),
+  review: (choice: Choice) => reviewer.review(choice),
+
+  details: () => reviewer.details(),
 };
 
 /** What the page can ask of its worker. */
