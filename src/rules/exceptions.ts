@@ -16,7 +16,7 @@ import type { Rule } from "./rule-set.js";
 import { firstMatches } from "./signatures.js";
 
 /** The score of an allowed row. It is the lowest there is, so that no later threshold makes it alarm. */
-export const ALLOWED_SCORE = -MAX_MAGNITUDE;
+const ALLOWED_SCORE = -MAX_MAGNITUDE;
 
 /** Wraps a detector in one or more `allow` rules. */
 export function silenced(detector: Detector, rules: readonly Rule[]): Detector {
