@@ -1,4 +1,5 @@
 import { InputError, showValue } from "../../internal/errors.js";
+import { spacedValues } from "../../internal/vectors.js";
 import type { Cell } from "../table/cells.js";
 import {
   type Column,
@@ -51,7 +52,8 @@ export function timeOrder(times: Float64Array): Int32Array {
  * Whether rows stand as a sensor writes them: in order of time, but for flows logged late. The mean
  * row is a third of the table away from its place if they are shuffled, and half if newest first.
  */
-function isSensorOrder(order: Int32Array): boolean {
+function isSensorOrder(times: Float64Array): boolean {
+  const order = timeOrder(spacedValues(times, Math.min(times.length, 2000)));
   const distance = order.reduce((sum, row, place) => sum + Math.abs(row - place), 0);
   return distance <= 0.1 * order.length ** 2;
 }
@@ -77,10 +79,10 @@ export function addWindows(table: Table, definition: WindowDefinition): Windowed
   const sources = names.map((name) => getColumn(table, name));
   const added = tracker.featureNames.map(() => new Float64Array(table.rowCount));
   const record: Record<string, Cell> = Object.fromEntries(names.map((name) => [name, null]));
-  const order = timeOrder(readTimes(table, definition.fields.time));
-  const keepsOrder = isSensorOrder(order);
+  const times = readTimes(table, definition.fields.time);
+  const order = isSensorOrder(times) ? undefined : timeOrder(times);
   for (let place = 0; place < table.rowCount; place++) {
-    const row = keepsOrder ? place : order[place];
+    const row = order ? order[place] : place;
     for (let index = 0; index < names.length; index++)
       record[names[index]] = cellAt(sources[index], row);
     try {

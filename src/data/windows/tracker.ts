@@ -18,7 +18,7 @@ import {
   windowName,
 } from "./definition.js";
 import type { FlowFields } from "./fields.js";
-import { type Flow, SlidingWindow } from "./window.js";
+import { type Flow, SlidingWindows } from "./window.js";
 
 /** What has happened to a stream's windows so far. */
 export interface WindowCounts {
@@ -110,7 +110,15 @@ export function createWindowTracker(definition: WindowDefinition): WindowTracker
   const sent = neededField(fields, "sent", measuring("bytes_sent"));
   const received = neededField(fields, "received", measuring("bytes_received"));
   const failed = new Set(failedStates);
-  const sliding = windows.map((window) => new SlidingWindow(window, maxFlows));
+  const placeOf = (window: FlowWindow) =>
+    windowFeatureNames(windows.slice(0, windows.indexOf(window))).length;
+  const timed = windows.filter((window) => !("flows" in window));
+  const sliding = [
+    timed,
+    ...windows.filter((window) => "flows" in window).map((window) => [window]),
+  ]
+    .filter((group) => group.length > 0)
+    .map((group) => new SlidingWindows(group, maxFlows, placeOf));
   const featureNames = windowFeatureNames(windows);
   const features = new Float64Array(featureNames.length);
   const flow: Flow = {
@@ -148,8 +156,7 @@ export function createWindowTracker(definition: WindowDefinition): WindowTracker
     if (flow.time < previousTime) counts.late++;
     if (Number.isNaN(flow.time)) counts.untimed++;
     previousTime = flow.time;
-    let offset = 0;
-    for (const window of sliding) offset = window.add(flow, features, offset);
+    for (const group of sliding) group.add(flow, features);
     return features;
   }
 
