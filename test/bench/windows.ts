@@ -5,15 +5,17 @@ import {
   addWindows,
   createDataset,
   createRandom,
+  createWindowTracker,
+  type Dataset,
   type Detector,
   parseRules,
   parseTable,
-  tableFromColumns,
   trainScorecard,
+  trainSignatures,
   withWindows,
   zeekWindows,
 } from "evo-ids";
-import { zeekJsonLines } from "../support/flows.js";
+import { zeekFlow, zeekJsonLines } from "../support/flows.js";
 import { cpuSeconds, freshNode, printTable, runSections, scratchFile } from "./harness.js";
 
 const BATCH = 50_000;
@@ -61,19 +63,6 @@ for await (const chunk of process.stdin.setEncoding("utf8")) {
   for (const line of lines) JSON.parse(line);
 }`;
 
-const WATCH = `import { readFileSync } from "node:fs";
-import { createMonitor, createRecordReader, loadDetector } from ${JSON.stringify(import.meta.resolve("evo-ids"))};
-const print = (incident) => console.log(JSON.stringify(incident));
-const detector = loadDetector(JSON.parse(readFileSync(process.argv[2], "utf8")));
-const monitor = createMonitor(detector, { onOpen: print, onClose: print });
-const reader = createRecordReader({
-  onRecord: (record) => monitor.observe(record),
-  onBadLine: ({ message }) => { throw new Error(message); },
-});
-for await (const chunk of process.stdin.setEncoding("utf8")) reader.write(chunk);
-reader.end();
-monitor.end();`;
-
 /** Runs a script on a log, and gives its processor time and its peak memory. */
 function measure(log: string, ...command: string[]) {
   const onExit =
@@ -92,9 +81,9 @@ function measure(log: string, ...command: string[]) {
   };
 }
 
-function trained() {
-  const table = addWindows(parseTable(connLog()(BATCH)), zeekWindows);
-  return withWindows(trainScorecard(createDataset(table)), zeekWindows);
+function trained(train: (data: Dataset) => Detector) {
+  const table = addWindows(parseTable(connLog()(20_000)), zeekWindows);
+  return withWindows(train(createDataset(table)), zeekWindows);
 }
 
 const scans = "alert scan when source_60s_port_count > 50";
@@ -113,7 +102,8 @@ function watch(title: string, lengths: number[], models: Record<string, Detector
       program,
       ...measure(
         log,
-        scratchFile("watch.mjs", WATCH),
+        "dist/command/main.js",
+        "watch",
         scratchFile("model.json", JSON.stringify(detector)),
       ),
     }));
@@ -134,11 +124,17 @@ function watch(title: string, lengths: number[], models: Record<string, Detector
 }
 
 function stream() {
-  watch("A monitor with incidents on a Zeek JSON log", [500_000], {
+  watch("`evo-ids watch` with incidents on a Zeek JSON log", [500_000], {
     "a rule without windows": parseRules("alert telnet when id.resp_p = 23"),
     "a rule for scans": parseRules(scans),
     "rules for scans and beacons": parseRules(`${scans}\n${beacons}`),
-    "a scorecard trained with zeekWindows": trained(),
+  });
+}
+
+function models() {
+  watch("The same with models trained on zeekWindows", [500_000], {
+    "a scorecard": trained(trainScorecard),
+    "a signature set": trained(trainSignatures),
   });
 }
 
@@ -153,21 +149,26 @@ function order() {
   const random = createRandom(1);
   const orders = {
     "in order": (row: number) => row,
-    reversed: (row: number, flows: number) => flows - row,
-    shuffled: (_: number, flows: number) => random.int(flows),
+    "up to 10 flows late": (row: number) => row - random.int(10),
+    "up to 10,000 flows late": (row: number) => row - random.int(10_000),
+    "1 in 1,000 far ahead": (row: number) => row + (row % 1000 === 0 ? 1e8 : 0),
+    "a log, then an older one": (row: number, flows: number) => row - (row < flows / 2 ? 0 : 1e8),
   };
   const rows = Object.entries(orders).flatMap(([name, placeOf]) =>
     [20_000, 200_000].map((flows) => {
-      const column = <Value>(make: (row: number) => Value) =>
-        Array.from({ length: flows }, (_, row) => make(row));
-      const table = tableFromColumns({
-        ts: column((row) => 1.7e9 + placeOf(row, flows) / 10_000),
-        "id.orig_h": column(() => "10.0.0.1"),
-        "id.resp_h": column(() => `10.0.1.${random.int(250)}`),
-        "id.resp_p": column(() => random.int(1024)),
-        conn_state: column(() => "S0"),
+      const records = Array.from({ length: flows }, (_, row) =>
+        zeekFlow(
+          1.7e9 + placeOf(row, flows) / 10_000,
+          "10.0.0.1",
+          `10.0.1.${random.int(250)}`,
+          random.int(1024),
+          "S0",
+        ),
+      );
+      const { add } = createWindowTracker(zeekWindows);
+      const seconds = cpuSeconds(() => {
+        for (const record of records) add(record);
       });
-      const seconds = cpuSeconds(() => addWindows(table, zeekWindows));
       return {
         order: name,
         flows: flows.toLocaleString("en"),
@@ -175,7 +176,7 @@ function order() {
       };
     }),
   );
-  printTable("addWindows with all 16 features of zeekWindows, on a flood", rows);
+  printTable("A tracker with all 16 features of zeekWindows, on a flood", rows);
 }
 
-await runSections({ stream, memory, order });
+await runSections({ stream, models, memory, order });

@@ -145,7 +145,7 @@ describe("createWindowTracker", () => {
     const flows = Array.from({ length: 500 }, (_, row) => ({
       ...zeekFlow(
         timeOf(row, random.next()),
-        random.chance(0.9) ? "a" : "b",
+        random.chance(0.7) ? "busy" : `other${random.int(1000)}`,
         `host${random.int(2)}`,
         random.int(40),
         random.pick(["SF", "REJ"]),

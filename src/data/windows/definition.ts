@@ -45,7 +45,7 @@ export interface WindowDefinition {
   /** The states of a connection that failed. Where a flow has TCP flags, they decide instead. */
   readonly failedStates: readonly string[];
   readonly windows: readonly FlowWindow[];
-  /** The most flows that one window holds. Past it, the oldest is evicted. Default 1,000,000. */
+  /** The most flows that the windows of time hold. Past it, the oldest is evicted. Default 1,000,000. */
   readonly maxFlows?: number;
 }
 
