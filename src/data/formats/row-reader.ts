@@ -223,7 +223,7 @@ export abstract class RowReader {
     const sample = this.sample.splice(0);
     if (!this.isStream) checkOptionsApply(this.options, this.format);
     this.parser = createParser(this.format, sample, this.options, this.dropRows);
-    for (const line of sample) this.read(line);
+    this.readLines(sample.map((line) => `${line}\n`).join(""));
   }
 
   private read(line: string): void {
