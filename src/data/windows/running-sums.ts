@@ -24,7 +24,11 @@ export class RunningSums {
   private readonly width: number;
   /** The column of the squared gaps, or −1. */
   private readonly squares: number;
-  private readonly states: Float64Array;
+  /** The states stand side by side, in order of first use, so that those of a few busy keys stay in the cache. */
+  private states = new Float64Array(0);
+  /** For each list, the number of its state, counted from 1. */
+  private readonly stateNumbers: Int32Array;
+  private stateCount = 0;
   private readonly trees: SumTrees;
   /** The flow being measured. Its gap to a later flow lies outside its span, so it counts only after `finish`. */
   private current = NONE;
@@ -39,7 +43,7 @@ export class RunningSums {
     this.history = timeline.history;
     this.width = terms.length;
     this.squares = terms.findIndex(({ kind }) => kind === "square");
-    this.states = new Float64Array(timeline.listCount * (SUMS + 3 * this.width));
+    this.stateNumbers = new Int32Array(timeline.listCount);
     this.trees = new SumTrees(timeline, this.width, (flow, column) => this.termOf(flow, column));
   }
 
@@ -60,8 +64,8 @@ export class RunningSums {
 
   /** Moves the span to end at a new flow. */
   insert(flow: number): void {
-    const { states, width } = this;
     const state = this.turnTo(flow);
+    const { states, width } = this;
     this.current = flow;
     states[state + END_KEY] = this.timeline.keyOf(flow);
     states[state + END_TIME] = this.history.get(flow, TIME);
@@ -188,8 +192,17 @@ export class RunningSums {
     for (let at = start; at < start + this.width; at++) this.states[at] = 0;
   }
 
+  /** Makes the state of a flow's list the one at hand. */
   private turnTo(flow: number): number {
-    this.state = this.timeline.listOf(flow) * (SUMS + 3 * this.width);
+    const { states, stateNumbers } = this;
+    const list = this.timeline.listOf(flow);
+    const stride = SUMS + 3 * this.width;
+    stateNumbers[list] ||= ++this.stateCount;
+    this.state = (stateNumbers[list] - 1) * stride;
+    if (this.state === states.length) {
+      this.states = new Float64Array(2 * states.length || stride);
+      this.states.set(states);
+    }
     return this.state;
   }
 }
