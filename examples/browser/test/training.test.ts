@@ -221,6 +221,11 @@ describe("advice can be followed", () => {
     ["flows.zip", gzipSync(csv), /archive.*Unpack it/],
     ["flows.csv.gz", gzipSync(csv).subarray(0, 3000), /damaged or cut short/],
     ["flows.json", JSON.stringify(flows), /save it with one object to a line$/],
+    [
+      "noise.csv",
+      csvOf(flows.map(({ label }, row) => ({ bytes: row % 2, label }))),
+      /set a “False-positive budget”/,
+    ],
     ["quiet.csv", csvOf(normalFlows), /The method novelty learns/],
     [
       "codes.csv",
