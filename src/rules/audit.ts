@@ -2,8 +2,15 @@
 import * as z from "zod/mini";
 import { type Dataset, rowsWhere } from "../data/dataset/dataset.js";
 import { nameKey } from "../data/layouts/layout.js";
-import { cellToCategory } from "../data/table/cells.js";
-import { cellAt, getColumn, selectColumns, selectRows, type Table } from "../data/table/table.js";
+import { cellToCategory, parseNumber } from "../data/table/cells.js";
+import {
+  type Column,
+  cellAt,
+  getColumn,
+  selectColumns,
+  selectRows,
+  type Table,
+} from "../data/table/table.js";
 import { cellToSeconds } from "../data/table/times.js";
 import { flowFieldsSchema } from "../data/windows/definition.js";
 import { type FlowFields, knownFlowFields } from "../data/windows/fields.js";
@@ -15,8 +22,9 @@ import { listRows } from "../fitting/row-sets.js";
 import { InputError } from "../internal/errors.js";
 import { parseWith } from "../internal/schemas.js";
 import { extremesOf, spacedIndices, sumOf } from "../internal/vectors.js";
+import { isComparison, valueSetOf } from "./conditions.js";
 import { ruleSetOf } from "./detector.js";
-import { fieldsOf } from "./formula.js";
+import { conditionsOf, fieldsOf } from "./formula.js";
 import { tableMatcher } from "./match-table.js";
 import { conditionText, wordText } from "./print.js";
 import type { Rule } from "./rule-set.js";
@@ -24,7 +32,14 @@ import { quietRows, rowCounter, usualShares } from "./usual.js";
 
 /** One reason not to trust a detector. */
 export interface Finding {
-  readonly kind: "one-host" | "one-hour" | "evasion" | "alarms-by-default" | "rate" | "drift";
+  readonly kind:
+    | "mismatch"
+    | "one-host"
+    | "one-hour"
+    | "evasion"
+    | "alarms-by-default"
+    | "rate"
+    | "drift";
   /** The finding in words. */
   readonly text: string;
   /** The id of the rule that it is about. */
@@ -103,6 +118,39 @@ function alarmsByDefault(detector: Detector): Finding[] {
   if (base <= threshold) return [];
   const text = `The detector alarms when no rule holds: it then scores ${base}, and its threshold is ${numberText(threshold)}. Any traffic unlike its training rows will alarm.`;
   return [{ kind: "alarms-by-default", text }];
+}
+
+/** Makes a function that says why a column cannot hold a word, or `undefined` if it may. */
+function mismatchFinder(column: Column): (word: string) => string | undefined {
+  if (column.kind === "numeric") {
+    const hasNumbers = column.values.some((value) => !Number.isNaN(value));
+    return () => (hasNumbers ? "holds only numbers" : undefined);
+  }
+  const exact = new Set(column.categories);
+  const byLowerCase = new Map(column.categories.map((text) => [text.toLowerCase(), text]));
+  return (word) => {
+    const other = exact.has(word) ? undefined : byLowerCase.get(word.toLowerCase());
+    return other && `has only ${wordText(other)}, and letter case counts`;
+  };
+}
+
+/** The words in rules that the log writes in another way, so that they match nothing. */
+function mismatches(detector: Detector, table: Table): Finding[] {
+  const finders = new Map<string, ReturnType<typeof mismatchFinder>>();
+  return (ruleSetOf(detector)?.rules ?? []).flatMap(({ id, formula }) =>
+    conditionsOf(formula).flatMap((condition): Finding[] => {
+      if (condition.test === "is" || isComparison(condition)) return [];
+      const { field } = condition;
+      const reasonFor = finders.get(field) ?? mismatchFinder(getColumn(table, field));
+      finders.set(field, reasonFor);
+      const word = valueSetOf(condition).texts.find(
+        (text) => parseNumber(text) === undefined && reasonFor(text),
+      );
+      if (word === undefined) return [];
+      const text = `The rule ${wordText(id)} tests ${wordText(field)} for ${wordText(word)}, but that field ${reasonFor(word)}.`;
+      return [{ kind: "mismatch", rule: id, field, text }];
+    }),
+  );
 }
 
 /** The seconds from the first of some times to the last, or NaN if there are none. */
@@ -262,6 +310,7 @@ export function auditDetector(
       freeFields?.includes(name) ?? (name === flow.port || freeFieldNames.test(nameKey(name))),
   );
   return [
+    ...mismatches(detector, table),
     ...alarmsByDefault(detector),
     ...(dataset ? narrowEvidence(subjects, dataset, flow) : []),
     ...evasions(detector, table, isDataset(data) ? data.labels : undefined, free),

@@ -15,7 +15,7 @@ import { InputError, showValue } from "../internal/errors.js";
 import { limits } from "../internal/limits.js";
 import { parseRange } from "./addresses.js";
 import { type Formula, join, type Literal, looksLikeRange } from "./formula.js";
-import { numberRange, reservedWords } from "./print.js";
+import { isFaultyAddress, isGapWord, numberRange, reservedWords } from "./print.js";
 import {
   isPoints,
   isThreshold,
@@ -36,6 +36,18 @@ interface Token {
   /** Where it starts in the source. */
   readonly at: number;
 }
+
+/** What to write in place of the habits of other languages, by the token that gives them away. */
+const advice: readonly [token: RegExp, hint: string][] = [
+  [/^[&|!]$/, 'Join conditions with "and", "or" and "not"'],
+  [/^[[\]]$/, "A list takes round brackets, as in (22, 23)"],
+  [/^\*$/, "There are no wildcards: list the values, or give a CIDR range"],
+  [/^['`‘’“”]$/, 'A text takes straight double quotes, as in "C&C"'],
+  [/^;$/, "Nothing ends a rule: leave the semicolon out"],
+  [/^(?:\/\/|--)/, "A comment starts with #"],
+  [/^\d\d?:\d\d/, "A time is one word, as in 2024-03-01T10:00:00Z"],
+  [/^[^\p{L}\p{N}(),<>=]$/u, "A name or a value with such a character needs double quotes"],
+];
 
 /** The tokens of a text, one at a time, and errors that point at them. */
 class Tokens {
@@ -75,9 +87,11 @@ class Tokens {
 
   unexpected(expected: string, token = this.ahead): InputError {
     const found = token.kind === "end" ? "the end of the text" : showValue(token.text);
-    const needsQuotes = token.kind === "symbol" && !/^[(),<>=!]/.test(token.text);
-    const hint = needsQuotes ? ". A name or a value with such a character needs double quotes" : "";
-    return this.error(`expected ${expected}, but found ${found}${hint}`, token.at);
+    const hint = token.kind !== "quoted" && advice.find(([sign]) => sign.test(token.text))?.[1];
+    return this.error(
+      `expected ${expected}, but found ${found}${hint ? `. ${hint}` : ""}`,
+      token.at,
+    );
   }
 
   error(message: string, at: number): InputError {
@@ -152,11 +166,15 @@ function readPoints(tokens: Tokens): number {
 function readValue(tokens: Tokens, isListed: boolean): Literal {
   const { kind, text, at } = tokens.ahead;
   if (isNumber(tokens.ahead)) return readNumber(tokens, "a number");
-  if (kind === "quoted" ? text === "" : text.toLowerCase() === "missing") {
+  const isGap = kind === "word" && (isGapWord(text) || text.toLowerCase() === "missing");
+  if (isGap || (kind === "quoted" && text === "")) {
     throw tokens.error('expected a value. To test for a gap, write "is missing"', at);
   }
   if (kind === "word" && numberRange.test(text)) {
     throw tokens.error("expected one value. For a range of numbers, use >= and <=", at);
+  }
+  if (kind === "word" && isFaultyAddress(text)) {
+    throw tokens.unexpected("one IPv4 address, a CIDR range, or a text in double quotes");
   }
   if (kind === "word" && looksLikeRange(text)) {
     if (!isListed) throw tokens.error('expected one value. For a range, write "in"', at);
@@ -196,6 +214,8 @@ function readCondition(tokens: Tokens): Formula {
   }
   const test = (["<", "<=", ">", ">="] as const).find((symbol) => tokens.accept(symbol));
   if (!test) throw tokens.unexpected('a test: <, <=, >, >=, =, !=, "in" or "is missing"');
+  if (test === "<" && tokens.ahead.text === ">")
+    throw tokens.error('write <> as "!="', tokens.ahead.at - 1);
   if (isThreshold(tokens.ahead.text)) return { field, test, value: tokens.take().text };
   return { field, test, value: readNumber(tokens, "a number or an ISO 8601 time") };
 }
@@ -351,7 +371,8 @@ export function parseRuleText(text: string): RuleSet<RuleDraft> {
       card.base = once(card.base, points, at);
     } else {
       const starts = '"alert", "allow", "add", "base", "threshold" or "windows"';
-      throw tokens.unexpected(last ? `"and", "or", ${starts}` : starts);
+      const first = 'a rule, such as "alert NAME when x > 1" or "allow NAME when x > 1"';
+      throw tokens.unexpected(last ? `"and", "or", ${starts}` : first);
     }
   }
   if (last) usual.push(annotate(last, tokens.comments));

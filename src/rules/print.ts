@@ -1,6 +1,6 @@
 // Rules as text. `parse.ts` reads all of it back.
 
-import { decimalPattern } from "../data/table/cells.js";
+import { decimalPattern, gapWords } from "../data/table/cells.js";
 import { sensorOf } from "../data/windows/definition.js";
 import { escapeControls } from "../detector/expression/text.js";
 import { parseRange } from "./addresses.js";
@@ -13,6 +13,18 @@ export const reservedWords = /^(?:and|or|not|in|is|missing|when)$/i;
 /** Such as `80-90`, which its author would take for a range. */
 export const numberRange = /^\d+-\d+$/;
 
+/** Such as `10.0.0.777`, `10.0.0.1:80` or `10.0.0.1-9`, which no address equals. */
+export function isFaultyAddress(text: string): boolean {
+  const isByte = (part: string) => String(Number(part) & 255) === part;
+  const parts = text.split(".");
+  return /^\d+(?:\.\d+){3}[\d.:-]*$/.test(text) && !(parts.length === 4 && parts.every(isByte));
+}
+
+/** Such as `null`, which its author would take for any missing value. */
+export function isGapWord(text: string): boolean {
+  return gapWords.includes(text.toLowerCase());
+}
+
 /** A name or a text value: bare if it is one plain word, and else quoted, with controls escaped. */
 export function wordText(text: string): string {
   const isPlain = /^[\p{L}\p{N}_:][\p{L}\p{N}_.:/+-]*$/u.test(text);
@@ -23,7 +35,8 @@ export function wordText(text: string): string {
 }
 
 function literalText(literal: Literal): string {
-  return typeof literal === "number" ? String(literal) : wordText(literal);
+  if (typeof literal === "number") return String(literal);
+  return isGapWord(literal) || isFaultyAddress(literal) ? `"${literal}"` : wordText(literal);
 }
 
 /** Any condition but `in`. It stands apart so that a model loader needs no parser of addresses. */

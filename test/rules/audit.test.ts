@@ -100,3 +100,14 @@ test.each([
   const boosted = trainBoosting(training, { rounds: 5 });
   expect(summary(auditDetector(boosted, day(2, change), { training }))).toContain(`drift ${field}`);
 });
+
+test("it finds the words that the log writes in another way", () => {
+  const edited = parseRules(`
+    alert scan when state in (REJ, s0)
+    alert absent when state = OTH
+    allow web when dest_port = https`);
+  expect(auditDetector(edited, day(2)).map(({ text }) => text)).toEqual([
+    "The rule scan tests state for s0, but that field has only S0, and letter case counts.",
+    "The rule web tests dest_port for https, but that field holds only numbers.",
+  ]);
+});

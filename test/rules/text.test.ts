@@ -49,8 +49,22 @@ test.each([
   ["alert a when x > 10k", /found "10k"/],
   ["alert a when x > 1e999", /found "1e999"/],
   ["alert a when x > 1,000", /column 19: expected "and", "or"/],
-  ["alert a when x = 'tcp'", /needs double quotes/],
-  ["alert a when x = tcp*", /needs double quotes/],
+  ["alert a when x = 'tcp'", /straight double quotes/],
+  ["alert a when x = “tcp”", /straight double quotes/],
+  ["alert a when x = 50%", /needs double quotes/],
+  ["alert a when x = 1 && y = 2", /Join conditions with "and"/],
+  ["alert a when x in [22, 23]", /round brackets/],
+  ["alert a when x = 1;", /leave the semicolon out/],
+  ["alert a when x <> 1", /column 16: write <> as "!="/],
+  ["// ticket 7\nalert a when x = 1", /A comment starts with #/],
+  ["alert a when ts > 2024-03-01 10:00", /A time is one word/],
+  ["host = 10.0.0.1", /expected a rule, such as "alert NAME when/],
+  ["alert a when x = null", /write "is missing"/],
+  ["alert a when x != -", /write "is missing"/],
+  ["alert a when x = 10.0.0.777", /expected one IPv4 address/],
+  ["alert a when x = 10.0.0.1:443", /expected one IPv4 address/],
+  ["alert a when x in (10.0.0.1-10.0.0.9)", /expected one IPv4 address/],
+  ["alert a when x = tcp*", /no wildcards/],
   ['alert a when x = "tcp', /column 18: this quote is not closed/],
   ['alert a when x = "C:\\Users"', /backslash/],
   ["alert a when x = missing", /write "is missing"/],
@@ -71,6 +85,11 @@ test.each([
   [`alert a when ${"not ".repeat(100_000)}`, /nested at most 64 deep/],
 ])("an error names the cause: %#", (text, message) => {
   expect(() => parseRules(text)).toThrow(message);
+});
+
+test("a text that would mislead if bare is printed in quotes", () => {
+  const text = 'x in ("NA", "null", "120.0.6099.71", 10.0.0.255)';
+  expect(parseRules(`alert a when ${text}`).rules[0].text).toBe(text);
 });
 
 test("too many rules are refused", () => {
