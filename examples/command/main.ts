@@ -52,7 +52,7 @@ const commands = [
   testCommand(),
   watchCommand(advise),
   exportCommand(),
-  reviseCommand(),
+  reviseCommand(advise),
   diffCommand(),
 ];
 for (const command of commands) program.addCommand(command);

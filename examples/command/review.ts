@@ -1,6 +1,6 @@
 // `evo-ids revise` and `evo-ids diff`: changing rules, and seeing what changed.
 import { Command } from "commander";
-import { diffRules, InputError, printRules, reviseSignatures } from "evo-ids";
+import { type Detector, diffRules, InputError, printRules, reviseSignatures } from "evo-ids";
 import { share } from "../shared/arguments.js";
 import { withFile } from "../shared/files.js";
 import {
@@ -14,6 +14,9 @@ import {
 } from "./data.js";
 import { type LabelFlags, labelFlags, type ReadFlags, readFlags } from "./options.js";
 
+/** Rewrites the library's advice in terms of the command's flags. */
+type Advise = (message: string) => string;
+
 interface ReviseFlags extends ReadFlags, LabelFlags {
   readonly falseAlarms?: string;
   readonly missed?: string;
@@ -24,7 +27,18 @@ interface ReviseFlags extends ReadFlags, LabelFlags {
   readonly out?: string;
 }
 
-async function revise(model: string, files: string[], flags: ReviseFlags): Promise<void> {
+/** Marked rows are not a whole log, so no window features are counted over them. */
+async function readMarked(path: string | undefined, detector: Detector, flags: ReadFlags) {
+  if (path === undefined) return undefined;
+  const [table] = await readLogs([path], flags);
+  const absent = detector.features.filter((name) => !table.columnNames.includes(name));
+  if (absent.length === 0) return table;
+  throw new InputError(
+    `${path} lacks ${absent.join(", ")}, which the rules test. Marked rows are whole lines of the log, under its header`,
+  );
+}
+
+async function revise(model: string, files: string[], flags: ReviseFlags, advise: Advise) {
   const { out, features, ignore, maxLostAttacks, maxNewAlarms } = flags;
   const marked = { falseAlarms: flags.falseAlarms, missed: flags.missed };
   if (!marked.falseAlarms && !marked.missed) {
@@ -34,28 +48,24 @@ async function revise(model: string, files: string[], flags: ReviseFlags): Promi
   const detector = await readDetector(model);
   const table = await readLogsFor([detector], files, flags);
   const data = await withFile(files.join(", "), () => labelled(table, flags, { features, ignore }));
-  // Marked rows are not a whole log, so no window features are counted over them.
-  const read = async (path?: string) =>
-    path === undefined
-      ? undefined
-      : (await readLogs([path], { ...flags, incidents: undefined }))[0];
+  const reading = { ...flags, incidents: undefined };
   const feedback = {
-    falseAlarms: await read(marked.falseAlarms),
-    missed: await read(marked.missed),
+    falseAlarms: await readMarked(marked.falseAlarms, detector, reading),
+    missed: await readMarked(marked.missed, detector, reading),
   };
   const revised = reviseSignatures(detector, data, { ...feedback, maxLostAttacks, maxNewAlarms });
 
   const report = out ? console.log : console.error;
   report(diffRules(detector, revised, data).text);
   for (const { table, row, reason } of revised.unheeded) {
-    report(`Not heeded: row ${row + 1} of ${marked[table]}. ${reason}`);
+    report(`Not heeded: row ${row + 1} of ${marked[table]}: ${advise(reason)}`);
   }
   if (out) writeDetector(out, revised);
   else process.stdout.write(printRules(revised));
 }
 
 /** The `revise` command. */
-export function reviseCommand(): Command {
+export function reviseCommand(advise: Advise): Command {
   const command = new Command("revise")
     .description("Makes the least change to signatures that heeds marked rows, and shows it.")
     .argument("<detector>", "rule text or a JSON model")
@@ -67,7 +77,9 @@ export function reviseCommand(): Command {
     .option("--features <columns...>", "the only columns for new conditions")
     .option("--ignore <columns...>", "columns that new conditions may not test")
     .option("--out <file>", "saves the revised detector (default: prints its rules)");
-  return labelFlags(readFlags(command)).action(revise);
+  return labelFlags(readFlags(command)).action((model, files, flags) =>
+    revise(model, files, flags, advise),
+  );
 }
 
 async function diff(first: string, second: string, files: string[], flags: ReadFlags & LabelFlags) {

@@ -21,8 +21,10 @@ async function test(model: string, files: string[], flags: ReadFlags & LabelFlag
     const alarms = alarmsReport(detector, table);
     const data = labelledIfPossible(table, flags, detector);
     const hasIncidents = windowsOf(detector) || hasHostsAndTimes(table.columnNames, flags);
+    const unlabelled = table.rowCount - (data ?? table).rowCount;
     return [
       alarms,
+      unlabelled > 0 && `Rows without a label, which the rates leave out: ${unlabelled}.`,
       data ? resultReport(detector, data) : "The rows have no labels, so there are no error rates.",
       rulesReport(detector, data ?? table),
       hasIncidents &&

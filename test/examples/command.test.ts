@@ -228,4 +228,22 @@ test("revise silences the marked rows, and diff shows the change", async () => {
   await command("revise", "old.rules", "sizes.csv", ...marked, "--out", "new.rules").ended;
   const { stdout } = await command("diff", "old.rules", "new.rules", "marked.csv").ended;
   expect(stdout).toMatch(/1 changed.*\+ +and .*port.*silenced: 2/s);
+
+  save("same.csv", "size,port\n150,23\n");
+  save("headless.csv", "150,23\n160,23\n");
+  const revise = (file, ...flags) =>
+    command("revise", "old.rules", "sizes.csv", "--false-alarms", file, ...flags).ended;
+  const [same, headless] = await Promise.all([
+    revise("same.csv", "--max-lost-attacks", "0"),
+    revise("headless.csv"),
+  ]);
+  expect(same.stderr).toMatch(/Not heeded: row 1 of same.csv: .* than --max-lost-attacks allows/);
+  expect(headless.stderr).toMatch(/headless.csv lacks size, .* under its header/);
+});
+
+test("test says how many rows have no label", async () => {
+  save("partly.csv", "size,label\n1,normal\n200,attack\n300,unknown\n");
+  save("big.rules", "alert big when size >= 100");
+  const { stdout } = await command("test", "big.rules", "partly.csv").ended;
+  expect(stdout).toMatch(/2 of 3 rows alarm.*leave out: 1\..*On 2 test rows/s);
 });
