@@ -128,6 +128,13 @@ test("the operators and the fitness can be replaced, and it runs on islands", ()
   );
 });
 
+test("an operator that leaves the space is refused", () => {
+  const beyond = [[{ feature: 0, test: "<=", bins: [9999], orMissing: false }]];
+  expect(() => trainSignatures(traffic, { generations: 2, mutate: () => () => beyond })).toThrow(
+    /"mutate" or "crossover" gave a set that fails isValidSignatureSet.*9999/,
+  );
+});
+
 test("a wrong option is refused", () => {
   expect(() => trainSignatures(traffic, { totalConditions: 0 })).toThrow(/totalConditions/);
   expect(() => trainSignatures(traffic, { conditions: 3 })).toThrow(/conditions/);

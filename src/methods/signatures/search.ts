@@ -6,8 +6,9 @@ import type { Replacement } from "../../evolution/replacement.js";
 import { tournamentSelection } from "../../evolution/selection.js";
 import type { PopulationSearch } from "../../evolution/strategy.js";
 import type { Crossover, Individual, Mutation } from "../../evolution/types.js";
+import { InputError } from "../../internal/errors.js";
 import { signatureFitness } from "./fitness.js";
-import { type SignatureSet, signatureSetSize } from "./genotype.js";
+import { isValidSignatureSet, type SignatureSet, signatureSetSize } from "./genotype.js";
 import { growRuleMutation, ruleCrossover, signatureMutation } from "./operators.js";
 import type { SignatureProblem } from "./problem.js";
 
@@ -72,6 +73,14 @@ export function signatureSearch(
     fitness = signatureFitness,
   } = options;
   const variation = { mutate: mutate(problem), crossover: crossover(problem), children: CHILDREN };
+  const costOf = fitness(problem);
+  /** A user's operator may break the bounds, or name a bin that no rule could state. */
+  function checkedCostOf(set: SignatureSet): number {
+    if (Array.isArray(set) && isValidSignatureSet(set, problem)) return costOf(set);
+    throw new InputError(
+      `"mutate" or "crossover" gave a set that fails isValidSignatureSet: ${JSON.stringify(set)}`,
+    );
+  }
   const breeding = (size: number, crossoverRate: number) =>
     selectAndVary({
       ...variation,
@@ -92,7 +101,7 @@ export function signatureSearch(
     breed: (population, context) =>
       (context.generation <= exploring ? explore : exploit)(population, context),
     replace: bestOfEachSize(),
-    fitness: fitness(problem),
+    fitness: options.mutate || options.crossover ? checkedCostOf : costOf,
     generations: options.generations ?? usualGenerations(problem),
   });
   if (options.generations !== undefined) return search;
