@@ -1,7 +1,7 @@
 // `evo-ids revise` and `evo-ids diff`: changing rules, and seeing what changed.
 import { Command } from "commander";
 import { type Detector, diffRules, InputError, printRules, reviseSignatures } from "evo-ids";
-import { share } from "../shared/arguments.js";
+import { shareOrZero } from "../shared/arguments.js";
 import { withFile } from "../shared/files.js";
 import {
   checkOutput,
@@ -72,8 +72,16 @@ export function reviseCommand(advise: Advise): Command {
     .argument("<files...>", "the logs that it was trained on")
     .option("--false-alarms <file>", "normal rows that alarmed")
     .option("--missed <file>", "attacks that did not")
-    .option("--max-lost-attacks <share>", "the share of attacks that silencing may lose", share)
-    .option("--max-new-alarms <share>", "the share of normal rows that may newly alarm", share)
+    .option(
+      "--max-lost-attacks <share>",
+      "the share of attacks that silencing may lose",
+      shareOrZero,
+    )
+    .option(
+      "--max-new-alarms <share>",
+      "the share of normal rows that may newly alarm",
+      shareOrZero,
+    )
     .option("--features <columns...>", "the only columns for new conditions")
     .option("--ignore <columns...>", "columns that new conditions may not test")
     .option("--out <file>", "saves the revised detector (default: prints its rules)");

@@ -18,7 +18,7 @@ import {
   withIncidentsPerDay,
   withWindows,
 } from "evo-ids";
-import { count, positive, seed, share } from "../shared/arguments.js";
+import { count, positive, seed, share, shareOrZero } from "../shared/arguments.js";
 import { withFile } from "../shared/files.js";
 import { methods, type Settings } from "../shared/methods.js";
 import { checkOutput, isRuleFile, labelled, readLogs, writeDetector } from "./data.js";
@@ -146,12 +146,7 @@ export function trainCommand(): Command {
         "groupBy",
       ]),
     )
-    .option(
-      "--test-share <share>",
-      "the share to test on; 0 trains on all",
-      (text) => (text === "0" ? 0 : share(text)),
-      0.2,
-    )
+    .option("--test-share <share>", "the share to test on; 0 trains on all", shareOrZero, 0.2)
     .addOption(
       new Option("--order <order>", "default: by time if there are times, else stratified").choices(
         ["stratified", "in-order"],

@@ -2,7 +2,7 @@
 
 /** An option in quotes after a verb of advice, one in camel case, or one that starts the message. */
 const mention =
-  /(?:(?:the option|under|[Rr]aise|[Ll]ower|[Ss]et(?: a)?|[Pp]ass|with|or|than|as) )"(?<quoted>\w+)"|(?<![\w"])(?<bare>[a-z]+[A-Z]\w*(?![\w"])|(?<=^|: )[a-z]+(?=: ))/g;
+  /(?:(?:the option|under|[Rr]aise|[Ll]ower|[Ss]et(?: a)?|[Pp]ass|with|or|(?:than|as)(?= "[a-z]+[A-Z])) )"(?<quoted>\w+)"|(?<![\w"])(?<bare>[a-z]+[A-Z]\w*(?![\w"])|(?<=^|: )[a-z]+(?=: ))/g;
 
 /** A message with each option that it advises renamed. `nameOf` gives `undefined` for any other word. */
 export function renameOptions(message: string, nameOf: (option: string) => string | undefined) {

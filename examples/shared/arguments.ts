@@ -20,6 +20,11 @@ export function share(text: string): number {
   throw new InvalidArgumentError("It must be between 0 and 1: 0.01 is 1%.");
 }
 
+/** A share that may be 0. */
+export function shareOrZero(text: string): number {
+  return /^0(?:\.0*)?$/.test(text) ? 0 : share(text);
+}
+
 /** A path from where the user stood, which npm leaves for the package's folder. */
 export function path(text: string): string {
   return resolve(process.env.INIT_CWD ?? ".", text);

@@ -26,7 +26,7 @@ import { isComparison, valueSetOf } from "./conditions.js";
 import { ruleSetOf } from "./detector.js";
 import { conditionsOf, fieldsOf } from "./formula.js";
 import { tableMatcher } from "./match-table.js";
-import { conditionText, wordText } from "./print.js";
+import { conditionText, isGapWord, wordText } from "./print.js";
 import type { Rule } from "./rule-set.js";
 import { quietRows, rowCounter, usualShares } from "./usual.js";
 
@@ -122,14 +122,16 @@ function alarmsByDefault(detector: Detector): Finding[] {
 
 /** Makes a function that says why a column cannot hold a word, or `undefined` if it may. */
 function mismatchFinder(column: Column): (word: string) => string | undefined {
-  if (column.kind === "numeric") {
-    const hasNumbers = column.values.some((value) => !Number.isNaN(value));
-    return () => (hasNumbers ? "holds only numbers" : undefined);
-  }
-  const exact = new Set(column.categories);
-  const byLowerCase = new Map(column.categories.map((text) => [text.toLowerCase(), text]));
+  const isNumeric = column.kind === "numeric";
+  const hasNumbers = isNumeric && column.values.some((value) => !Number.isNaN(value));
+  const hasGaps = isNumeric ? column.values.includes(NaN) : column.codes.some((code) => code < 0);
+  const exact = new Set(isNumeric ? [] : column.categories);
+  const byLowerCase = new Map([...exact].map((text) => [text.toLowerCase(), text]));
   return (word) => {
-    const other = exact.has(word) ? undefined : byLowerCase.get(word.toLowerCase());
+    if (exact.has(word)) return undefined;
+    if (isGapWord(word)) return hasGaps ? 'has gaps that only "is missing" matches' : undefined;
+    if (hasNumbers) return parseNumber(word) === undefined ? "holds only numbers" : undefined;
+    const other = byLowerCase.get(word.toLowerCase());
     return other && `has only ${wordText(other)}, and letter case counts`;
   };
 }
@@ -143,9 +145,7 @@ function mismatches(detector: Detector, table: Table): Finding[] {
       const { field } = condition;
       const reasonFor = finders.get(field) ?? mismatchFinder(getColumn(table, field));
       finders.set(field, reasonFor);
-      const word = valueSetOf(condition).texts.find(
-        (text) => parseNumber(text) === undefined && reasonFor(text),
-      );
+      const word = valueSetOf(condition).texts.find(reasonFor);
       if (word === undefined) return [];
       const text = `The rule ${wordText(id)} tests ${wordText(field)} for ${wordText(word)}, but that field ${reasonFor(word)}.`;
       return [{ kind: "mismatch", rule: id, field, text }];

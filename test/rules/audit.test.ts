@@ -110,4 +110,7 @@ test("it finds the words that the log writes in another way", () => {
     "The rule scan tests state for s0, but that field has only S0, and letter case counts.",
     "The rule web tests dest_port for https, but that field holds only numbers.",
   ]);
+  const gaps = tableFromRecords([{ service: "dns" }, { service: null }]);
+  const [{ text }] = auditDetector(parseRules('alert a when service = "-"'), gaps);
+  expect(text).toMatch(/only "is missing" matches/);
 });
