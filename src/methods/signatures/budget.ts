@@ -2,7 +2,7 @@ import { allowedAlarms } from "../../detector/budget.js";
 import type { Budget } from "../../detector/training/hold-out.js";
 import { countRows } from "../../fitting/row-sets.js";
 import { tableMatcher } from "../../rules/match-table.js";
-import { assess } from "./fitness.js";
+import { assess, signatureErrors } from "./fitness.js";
 import { type SignatureSet, signatureFormula } from "./genotype.js";
 import type { SignatureProblem } from "./problem.js";
 import { Tidier } from "./tidy.js";
@@ -10,6 +10,9 @@ import { Tidier } from "./tidy.js";
 /** The first margin of a tightening, as a share of the attacks' weight, and the factor for each next one. */
 const FIRST_MARGIN = 0.0002;
 const MARGIN_STEP = 1.3;
+
+/** While steps have an effect, a margin is at most this share of what is left, or one step would take all. */
+const WIDEST_MARGIN = 0.08;
 
 /**
  * The fittest of a front's sets is chosen after the held-out rows have seen them all. They share most
@@ -38,15 +41,17 @@ export function withinBudget(
     const parts = set.map((signature) => signatureFormula(signature, problem));
     return countRows(match({ gate: "or", parts }), heldOut.rowCount);
   }
+  const { totalAttacks } = problem.coverage;
+  const caughtBy = (set: SignatureSet) => totalAttacks - signatureErrors(set, problem).missed;
   return sets.map((loose) => {
     const prices = assess(loose, problem);
     let set = loose;
-    for (
-      let margin = FIRST_MARGIN * problem.coverage.totalAttacks;
-      alarmsOf(set) > allowed;
-      margin *= MARGIN_STEP
-    ) {
+    let margin = FIRST_MARGIN * totalAttacks;
+    while (alarmsOf(set) > allowed) {
+      const before = caughtBy(set);
       set = tidier.tighten(set, prices, margin);
+      const left = caughtBy(set);
+      margin = Math.min(margin * MARGIN_STEP, left < before ? WIDEST_MARGIN * left + 1 : Infinity);
     }
     return set;
   });

@@ -7,8 +7,8 @@ import { LocalSearch } from "./local-search.js";
 import type { SignatureProblem } from "./problem.js";
 
 /** Along the front, cost falls about as size to the power of minus this. */
-const ELASTICITY = 0.28;
-const PRICE_NOISE = 0.6;
+const ELASTICITY = 0.22;
+const PRICE_NOISE = 0.9;
 
 /**
  * The prices of one change to a set. A condition costs about the slope of the front at the set's size,

@@ -33,7 +33,7 @@ export interface SignatureProblemOptions {
   readonly costs?: CostMatrix;
   /**
    * How far a class with under 5% of the rows is weighted up to that share, as a power: 0 not at all,
-   * 1 fully. Default 0.5.
+   * 1 fully. Default 0.35.
    */
   readonly rareClassLift?: number;
   /** With more distinct rows than this, the search runs on a weighted sample. Default 100,000. */
@@ -57,7 +57,7 @@ export function problemShape() {
     maxConditions: z._default(integerSchema(1, limits.ruleConditions), 4),
     maxRules: z.optional(integerSchema(1)),
     costs: z.optional(costMatrixSchema()),
-    rareClassLift: z._default(numberSchema(0, 1), 0.5),
+    rareClassLift: z._default(numberSchema(0, 1), 0.35),
     maxRows: maxRowsSchema(100_000),
     falsePositiveRate: z.optional(shareSchema()),
   };

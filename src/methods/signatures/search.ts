@@ -14,7 +14,7 @@ import type { SignatureProblem } from "./problem.js";
 
 /** The parts of the search that can be replaced. Each needs the training rows, so is a function of the problem. */
 export interface SignatureSearchOptions {
-  /** Each has eight children. Default: from 80 to 500, more where rows are few, or until it stagnates. */
+  /** Each has eight children. Default: from 100 to 500, more where rows are few, or until it stagnates. */
   readonly generations?: number;
   /** Default `signatureMutation`. */
   readonly mutate?: (problem: SignatureProblem) => Mutation<SignatureSet>;
@@ -48,13 +48,13 @@ const CHILDREN = 8;
  * the generations that it has beyond the fewest.
  */
 const EXPLORING_SHARE = 0.7;
-const FEWEST_GENERATIONS = 80;
+const FEWEST_GENERATIONS = 100;
 
 /** Generations × rows that a search of up to 48 conditions spends by default. */
 const WORK = 4_000_000;
 
 /** By default a search ends after this many generations with no gain, for each condition of its best set. */
-const PATIENCE = 5;
+const PATIENCE = 6;
 
 /** A generation's time grows with the rows, so a search on few rows can afford more of them. */
 function usualGenerations({ coverage, totalConditions }: SignatureProblem): number {

@@ -224,6 +224,8 @@ export class Tidier {
       margin,
       ({ test, bins: [own] }, { low, high, normal }) => {
         const tight = test === ">" ? high : low;
+        // With one rule left, the alarms are surely its own, whether or not normal rows were seen near it.
+        if (set.length === 1) return tight;
         const outside = own + 2 * (own - tight);
         return normal[Math.min(Math.max(outside, 0), normal.length - 2)] === normal[tight]
           ? own
