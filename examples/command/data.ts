@@ -84,6 +84,8 @@ export async function readLogs(
     for (const [old] of own) unused.delete(old);
     const log = await withFile(path, () => extend(renameColumns(table, Object.fromEntries(own))));
     const { incidents } = flags;
+    if (incidents && hasLabels(log))
+      console.error(`note: ${incidents} replaces the labels of ${path}`);
     logs.push(
       incidents ? await withFile(incidents, () => labelRows(log, readText(incidents))) : log,
     );

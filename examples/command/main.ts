@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // The `evo-ids` command. It uses the library's public API alone.
 import { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
 import { renameOptions } from "../shared/advice.js";
 import { exportCommand } from "./export.js";
 import { diffCommand, reviseCommand } from "./review.js";
@@ -44,6 +45,7 @@ let running: Command | undefined;
 const advise = (message: string) => withFlags(message, running);
 const program = new Command("evo-ids")
   .description("From a team's own logs to a few rules, and from those to alerts.")
+  .version(manifest.version)
   .hook("preAction", (_, command) => {
     running = command;
   });

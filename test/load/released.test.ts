@@ -1,7 +1,14 @@
 // Guards later releases. Each release wrote its fixtures, and they are never written again: a change
 // that fails here needs a migration. `vitest --update` renews the seeded snapshots alone.
 import { readFileSync } from "node:fs";
-import { createDataset, evaluate, loadDetector, parseRules, runTraining, tableFromColumns } from "evo-ids";
+import {
+  createDataset,
+  evaluate,
+  loadDetector,
+  parseRules,
+  runTraining,
+  tableFromColumns,
+} from "evo-ids";
 import { describe, expect, test } from "vitest";
 import { smallTrainings } from "./trainings.js";
 
