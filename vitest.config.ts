@@ -25,6 +25,8 @@ export default defineConfig({
     ],
     setupFiles: ["test/support/setup.ts"],
     testTimeout: 60_000,
+    // The default leaves one core idle, which on two cores is half of them.
+    maxWorkers: "100%",
     // The library has no global state, so files can share a worker and its warmed-up code.
     isolate: false,
   },
