@@ -31,7 +31,7 @@ async function paperRuns(patternCount: number, populationSize: number): Promise<
   const processes = Math.min(availableParallelism(), RUNS);
   const shares = seeds(processes).map(async (place) => {
     const share = seeds(RUNS).filter((seed) => seed % processes === place - 1);
-    const args = [...process.execArgv, script, patternCount, populationSize, ...share].map(String);
+    const args = ["--import", "tsx", script, patternCount, populationSize, ...share].map(String);
     return JSON.parse((await promisify(execFile)(process.execPath, args)).stdout);
   });
   return (await Promise.all(shares)).flat();
