@@ -19,11 +19,13 @@ export interface StepwiseOptions<Fields, Result> {
   readonly goal: Goal;
   /** The most steps. */
   readonly generations: number;
+  /** The first state. */
   start(random: Random): StepOutcome<Fields>;
   /** Leaves `state` as it was. `state.generation` is 0 in the first step. */
   step(state: StepwiseState<Fields>, random: Random): StepOutcome<Fields>;
   /** Whether it has ended before `generations`. */
   isDone?(state: StepwiseState<Fields>): boolean;
+  /** The result so far. */
   finish(state: StepwiseState<Fields>): Result;
 }
 

@@ -13,7 +13,7 @@ export type Input =
       readonly feature: number;
     }
   | {
-      /** Whether {@link compress} comes first. Then the input is (x − offset) · factor. */
+      /** Whether heavy tails are compressed first. Then the input is (x − offset) · factor. */
       readonly compressed: boolean;
       readonly offset: number;
       readonly factor: number;
@@ -24,7 +24,7 @@ export type Input =
 export interface InputOptions {
   /** `"range"` maps training values to 0..1, `"standard"` to mean 0 and variance 1. Default `"none"`. */
   readonly scaling?: "none" | "range" | "standard";
-  /** Whether to {@link compress} numbers before scaling. Default false. */
+  /** Whether to compress heavy tails, much as a logarithm does, before scaling. Default false. */
   readonly compressed?: boolean;
   /** How many of a feature's most frequent categories get an input. Default 32. */
   readonly maxCategories?: number;
