@@ -8,7 +8,7 @@ import {
   createDataset,
   evaluate,
   generateTraffic,
-  printRules,
+  parseRules,
   splitDataset,
   trainSignatures,
 } from "evo-ids";
@@ -19,12 +19,15 @@ import { csvOf } from "../../../test/support/csv.js";
 const traffic = generateTraffic({ rows: 800 });
 const bytes = [...gzipSync(csvOf(traffic))];
 const rows = splitDataset(createDataset(traffic), { seed: 1 });
-const detector = trainSignatures(rows.train, { seed: 1 });
-const expected = {
-  error: "",
-  rules: printRules(detector),
-  caught: String(evaluate(detector, rows.test).truePositives),
-};
+const { accuracy } = evaluate(trainSignatures(rows.train, { seed: 1 }), rows.test);
+
+/** Engines round `exp` and `log` differently, so a search may end in other rules than Node's. */
+function expectSoundTraining({ error, rules, caught }) {
+  expect(error).toBe("");
+  const result = evaluate(parseRules(rules), rows.test);
+  expect(Number(caught)).toBe(result.truePositives);
+  expect(result.accuracy).toBeGreaterThan(accuracy - 0.03);
+}
 
 /** Runs in the page: chooses a gzipped file, presses Train and reads the results. */
 async function trainOn(bytes) {
@@ -53,17 +56,17 @@ async function freePort() {
   return port;
 }
 
-test("Firefox trains the rules that Node does", async () => {
+test("Firefox trains rules as good as Node's, and scores them as Node does", async () => {
   const executablePath =
     process.env.FIREFOX ?? execFileSync("which", ["firefox-esr"], { encoding: "utf8" }).trim();
   const browser = await puppeteer.launch({ browser: "firefox", executablePath, timeout: 120_000 });
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   await page.goto(inject("url"));
-  expect(await page.evaluate(trainOn, bytes)).toEqual(expected);
+  expectSoundTraining(await page.evaluate(trainOn, bytes));
 });
 
-test("WebKitGTK trains the rules that Node does", async () => {
+test("WebKitGTK trains rules as good as Node's, and scores them as Node does", async () => {
   const port = await freePort();
   const command = ["--auto-servernum", "WebKitWebDriver", "--host=127.0.0.1", `--port=${port}`];
   const driver = spawn("xvfb-run", command, { detached: true, stdio: "ignore" });
@@ -83,5 +86,5 @@ test("WebKitGTK trains the rules that Node does", async () => {
   const session = `session/${(await ask("session", { capabilities })).sessionId}`;
   await ask(`${session}/url`, { url: inject("url") });
   const script = `(${trainOn})(arguments[0]).then(arguments[1])`;
-  expect(await ask(`${session}/execute/async`, { script, args: [bytes] })).toEqual(expected);
+  expectSoundTraining(await ask(`${session}/execute/async`, { script, args: [bytes] }));
 });
