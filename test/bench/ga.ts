@@ -42,7 +42,7 @@ function runOurs<Genotype>(task: Task<Genotype>, seed: number) {
   const search = geneticAlgorithm({
     goal: "minimize",
     create: task.create,
-    breed: selectAndVary(task),
+    breed: selectAndVary({ crossover: task.crossover, mutate: task.mutate }),
     replace: steadyStateReplacement(),
     fitness: task.cost,
     populationSize: POPULATION,
