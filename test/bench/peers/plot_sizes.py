@@ -37,5 +37,5 @@ for panel, (task, curves) in zip(panels, tasks.items()):
     panel.spines[["top", "right"]].set_visible(False)
 panels[0].set_ylabel("test accuracy (%)")
 panels[-1].legend(loc="lower right", frameon=False)
-figure.savefig(image, metadata={"Date": None})
+figure.savefig(image, metadata={"Date": None, "Title": "Test accuracy against the number of conditions"})
 print(json.dumps(image))
