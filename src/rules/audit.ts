@@ -11,7 +11,7 @@ import {
   selectRows,
   type Table,
 } from "../data/table/table.js";
-import { cellToSeconds } from "../data/table/times.js";
+import { secondsIn } from "../data/table/times.js";
 import { flowFieldsSchema } from "../data/windows/definition.js";
 import { type FlowFields, knownFlowFields } from "../data/windows/fields.js";
 import { scorerOf } from "../detector/assemble.js";
@@ -97,12 +97,17 @@ function subjectsOf(detector: Detector): Subject[] {
     };
     return [{ name: "The detector", fields: [], rowsIn }];
   }
+  // One matcher for each table, so that the rules share its indexes of the columns.
+  const matchers = new Map<Table, ReturnType<typeof tableMatcher>>();
   return set.rules.map((rule) => ({
     rule,
     name: `The rule ${wordText(rule.id)}`,
     fields: fieldsOf([rule.formula]),
-    rowsIn: (table) =>
-      listRows(tableMatcher(table)(rule.formula), table.rowCount, new Int32Array(table.rowCount)),
+    rowsIn(table) {
+      const match = matchers.get(table) ?? tableMatcher(table);
+      matchers.set(table, match);
+      return listRows(match(rule.formula), table.rowCount, new Int32Array(table.rowCount));
+    },
   }));
 }
 
@@ -166,9 +171,7 @@ function narrowEvidence(
   { time, source }: Partial<FlowFields>,
 ): Finding[] {
   const [clock, hosts] = [time, source].map((name) => (name ? getColumn(table, name) : undefined));
-  const times = new Float64Array(clock ? table.rowCount : 0).map(
-    (_, row) => (clock && cellToSeconds(cellAt(clock, row))) ?? NaN,
-  );
+  const times = clock ? secondsIn(clock) : new Float64Array(0);
   const hours = spanOf(times) / HOUR;
   return subjects.flatMap(({ rule, name, fields, rowsIn }) => {
     if (rule && (rule.action === "allow" || (rule.points ?? 1) <= 0)) return [];

@@ -5,7 +5,7 @@ import { isMissing } from "../data/table/cells.js";
 import { type Column, selectColumns, selectRows, type Table } from "../data/table/table.js";
 import { withThreshold } from "../detector/assemble.js";
 import type { Detector } from "../detector/detector.js";
-import { listRows } from "../fitting/row-sets.js";
+import { countRows } from "../fitting/row-sets.js";
 import { toDigits } from "../internal/rounding.js";
 import { spacedIndices } from "../internal/vectors.js";
 import type { Condition, Formula } from "./formula.js";
@@ -30,8 +30,7 @@ export function quietRows(detector: Detector, table: Table): Table {
 /** Makes a function that counts the rows of a table where a formula holds. */
 export function rowCounter(table: Table): (formula: Formula) => number {
   const match = tableMatcher(table);
-  const listed = new Int32Array(table.rowCount);
-  return (formula) => listRows(match(formula), table.rowCount, listed).length;
+  return (formula) => countRows(match(formula), table.rowCount);
 }
 
 function landmarks(field: string, column: Column): Condition[] {

@@ -11,16 +11,8 @@ import {
 import { appendColumns } from "../table/append.js";
 import type { Cell } from "../table/cells.js";
 import { groupRows, type RowGroups } from "../table/groups.js";
-import {
-  type Column,
-  cellAt,
-  checkTable,
-  getColumn,
-  recordAt,
-  storageOf,
-  type Table,
-} from "../table/table.js";
-import { cellToSeconds } from "../table/times.js";
+import { cellAt, checkTable, getColumn, recordAt, storageOf, type Table } from "../table/table.js";
+import { secondsIn } from "../table/times.js";
 import { checkDataset, type Dataset, filterDataset, rowsWhere } from "./dataset.js";
 import { isTimestamp } from "./leaks.js";
 import { groupSizes, partitionRows } from "./partition.js";
@@ -132,13 +124,6 @@ function stratifiedParts(dataset: Dataset, shares: number[], { groupBy, seed }: 
   if (groupBy === undefined || new Set(partOf).size === shares.length) return partOf;
   // With about one group to a class, as with a capture of each attack, strata would leave a part empty.
   return dealBySize(groupOf, shares);
-}
-
-/** Each row's time in seconds, or NaN where it has none. */
-function secondsIn(column: Column): Float64Array {
-  if (column.kind === "numeric") return column.values.map((time) => cellToSeconds(time) ?? NaN);
-  const seconds = column.categories.map(cellToSeconds);
-  return Float64Array.from(column.codes, (code) => seconds[code] ?? NaN);
 }
 
 /** The first column that gives every row a time, for the option `orderBy`. */

@@ -1,5 +1,6 @@
 // Times as seconds since 1970, however a log writes them.
 import { type Cell, cellToNumber } from "./cells.js";
+import type { Column } from "./table.js";
 
 const isoTime =
   /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])[T ]([01]\d|2[0-3]):[0-5]\d:[0-6]\d(\.\d+)?(Z|[+-]\d\d:?\d\d)?$/;
@@ -97,4 +98,11 @@ export function epochSeconds(time: number): number {
 export function cellToSeconds(cell: Cell): number | undefined {
   const number = cellToNumber(cell);
   return number === undefined ? parseTime(String(cell)) : epochSeconds(number);
+}
+
+/** Each row's time in seconds, or NaN where it has none. */
+export function secondsIn(column: Column): Float64Array {
+  if (column.kind === "numeric") return column.values.map((time) => cellToSeconds(time) ?? NaN);
+  const seconds = column.categories.map(cellToSeconds);
+  return Float64Array.from(column.codes, (code) => seconds[code] ?? NaN);
 }
